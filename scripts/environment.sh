@@ -3,7 +3,8 @@
 #
 # CLINICFACE_ENV chooses the folder. The built program loads its libraries from there.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# zsh, a Mac's usual shell, names a sourced file in $0.
+root=$(cd "$(dirname "${BASH_SOURCE[0]:-$0}")/.." && pwd)
 data_home=${XDG_DATA_HOME:-$HOME/.local/share}/clinicface
 env_prefix=${CLINICFACE_ENV:-$data_home/env}
 
@@ -51,12 +52,12 @@ create_environment() {
   [[ -d $env_prefix/conda-meta ]] && action=update
   echo "Installing the libraries into $env_prefix" >&2
   CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-    "$installer" env "$action" --quiet --prefix "$env_prefix" --file "$scratch/environment.yml" >&2
+    "$installer" env "$action" --quiet --prefix "$env_prefix" --file "$scratch/environment.yml" >&2 || return
   mv "$scratch/environment.yml" "$env_prefix/clinicface-environment.yml"
   rmdir "$scratch"
 }
 
-cmp -s <(wanted_packages) "$env_prefix/clinicface-environment.yml" || create_environment
+cmp -s <(wanted_packages) "$env_prefix/clinicface-environment.yml" || create_environment || return
 
 export CONDA_PREFIX=$env_prefix
 export PATH=$env_prefix/bin:$PATH
