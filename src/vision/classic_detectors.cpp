@@ -1,5 +1,3 @@
-#include <memory>
-
 #include <dlib/image_processing/frontal_face_detector.h>
 #include <dlib/image_processing/shape_predictor.h>
 #include <dlib/opencv/cv_image.h>
@@ -14,9 +12,13 @@ namespace {
 
 using GreyView = dlib::cv_image<unsigned char>;
 
-void require_file(const char* path) {
-  if (std::filesystem::is_regular_file(path)) return;
-  throw InputError("{} is missing from the environment. Run scripts/build again.", path);
+// Installing a conda package rewrites these paths, so the compiler must not fix their lengths.
+const char* const volatile landmarks_file = DLIB_LANDMARKS;
+const char* const volatile cascade_file = HAAR_CASCADE;
+
+std::string installed(const char* path) {
+  if (std::filesystem::is_regular_file(path)) return path;
+  throw InputError("{} is missing. Install clinicface and its libraries again.", path);
 }
 
 cv::Mat grey_of(const RgbView& image) {
@@ -30,9 +32,8 @@ cv::Mat grey_of(const RgbView& image) {
 /// 100 MB that no call changes, so all threads share them.
 const dlib::shape_predictor& landmark_model() {
   static const dlib::shape_predictor model = [] {
-    require_file(DLIB_LANDMARKS);
     dlib::shape_predictor loaded;
-    dlib::deserialize(DLIB_LANDMARKS) >> loaded;
+    dlib::deserialize(installed(landmarks_file)) >> loaded;
     return loaded;
   }();
   return model;
@@ -73,8 +74,8 @@ FaceDetector make_hog() {
 }
 
 FaceDetector make_viola_jones() {
-  require_file(HAAR_CASCADE);
-  const auto detect = [cascade = cv::CascadeClassifier(HAAR_CASCADE)](const RgbView& image) mutable {
+  const auto detect = [cascade =
+                           cv::CascadeClassifier(installed(cascade_file))](const RgbView& image) mutable {
     constexpr double scale_step = 1.1;
     constexpr int min_votes = 4;
     const cv::Size min_face(48, 48);
