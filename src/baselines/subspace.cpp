@@ -5,9 +5,8 @@
 #include <map>
 #include <stdexcept>
 
-#include <Eigen/Core>
-
 #include "clinicface/core/error.h"
+#include "clinicface/core/matrix.h"
 
 // LAPACK finds the few largest eigenvectors many times faster than Eigen finds them all.
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -20,17 +19,7 @@ extern "C" void ssyevr_(const char* job, const char* range, const char* triangle
 namespace clinicface {
 namespace {
 
-using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
-Eigen::Map<const Matrix> matrix_of(const Embeddings& rows) {
-  return {rows.values.data(), static_cast<Eigen::Index>(rows.size()), static_cast<Eigen::Index>(rows.width)};
-}
-
-Embeddings rows_of(const Matrix& matrix) {
-  return {static_cast<std::size_t>(matrix.cols()), {matrix.data(), matrix.data() + matrix.size()}};
-}
-
-Matrix centred(const Embeddings& images, const std::vector<float>& mean) {
+RowMatrix centred(const Embeddings& images, const std::vector<float>& mean) {
   return matrix_of(images).rowwise() -
          Eigen::Map<const Eigen::RowVectorXf>(mean.data(), static_cast<Eigen::Index>(mean.size()));
 }
@@ -38,17 +27,17 @@ Matrix centred(const Embeddings& images, const std::vector<float>& mean) {
 /// Largest first, with a vector in each row.
 struct EigenPairs {
   Eigen::VectorXf values;
-  Matrix vectors;
+  RowMatrix vectors;
 };
 
-EigenPairs largest_eigenpairs(Matrix symmetric, std::size_t wanted) {
+EigenPairs largest_eigenpairs(RowMatrix symmetric, std::size_t wanted) {
   const auto size = static_cast<int>(symmetric.rows());
   const int count = std::min(static_cast<int>(wanted), size);
   const int first = size - count + 1;
   const int work_size = 100 * size;
   const float unset = 0;
   Eigen::VectorXf values(size);
-  Matrix vectors(count, size);
+  RowMatrix vectors(count, size);
   std::vector<float> work(work_size);
   std::vector<int> integer_work(work_size);
   std::vector<int> support(2 * size);
@@ -74,10 +63,10 @@ Eigenfaces fit_eigenfaces(const Embeddings& images, std::size_t components) {
   }
   Eigenfaces faces;
   faces.subspace.mean = rows_of(matrix_of(images).colwise().mean()).values;
-  const Matrix data = centred(images, faces.subspace.mean);
-  const Matrix gram = data * data.transpose();
+  const RowMatrix data = centred(images, faces.subspace.mean);
+  const RowMatrix gram = data * data.transpose();
   const EigenPairs pairs = largest_eigenpairs(gram, components);
-  const Matrix directions = pairs.vectors * data;
+  const RowMatrix directions = pairs.vectors * data;
   for (Eigen::Index i = 0; i < directions.rows() && pairs.values[i] > 1e-5F * pairs.values[0]; ++i) {
     faces.subspace.directions.push_back(rows_of(directions.row(i).normalized()).values);
     faces.variances.push_back(pairs.values[i] / static_cast<double>(images.size() - 1));
@@ -100,23 +89,23 @@ Subspace fit_fisherfaces(const Eigenfaces& eigenfaces, const Embeddings& images,
   for (std::size_t row = 0; row < patients.size(); ++row) rows[patients[row]].push_back(row);
   if (rows.size() < 2) throw InputError("Fisherfaces need at least two training patients.");
 
-  const Matrix coordinates = matrix_of(project(eigenfaces.subspace, images));
-  Matrix centres(coordinates.rows(), coordinates.cols());
+  const RowMatrix coordinates = matrix_of(project(eigenfaces.subspace, images));
+  RowMatrix centres(coordinates.rows(), coordinates.cols());
   for (const auto& [patient, own] : rows) {
     Eigen::RowVectorXf sum = Eigen::RowVectorXf::Zero(coordinates.cols());
     for (const Eigen::Index row : own) sum += coordinates.row(row);
     for (const Eigen::Index row : own) centres.row(row) = sum / static_cast<float>(own.size());
   }
-  const Matrix departures = coordinates - centres;
+  const RowMatrix departures = coordinates - centres;
   const EigenPairs within = largest_eigenpairs(departures.transpose() * departures, coordinates.cols());
   // The second term keeps the scale finite when no patient has a second photo.
   const auto floor =
       static_cast<float>(shrinkage * within.values.mean() + 1e-6 * eigenfaces.variances.front());
-  const Matrix whitening =
+  const RowMatrix whitening =
       (within.values.array().max(0) + floor).rsqrt().matrix().asDiagonal() * within.vectors;
-  const Matrix spread = centres * whitening.transpose();
+  const RowMatrix spread = centres * whitening.transpose();
   const EigenPairs between = largest_eigenpairs(spread.transpose() * spread, rows.size() - 1);
-  const Matrix discriminants = between.vectors * whitening;
+  const RowMatrix discriminants = between.vectors * whitening;
   return {eigenfaces.subspace.mean, rows_of(discriminants * matrix_of(eigenfaces.subspace.directions))};
 }
 

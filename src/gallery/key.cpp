@@ -17,9 +17,7 @@ constexpr std::size_t max_key_file_bytes = 1024;
 
 GalleryKey read_gallery_key(const fs::path& file) {
   const MappedFile contents(file);
-  std::string_view text = contents.bytes().substr(0, max_key_file_bytes);
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  text = trimmed(text);
+  const std::string_view text = trimmed(contents.bytes().substr(0, max_key_file_bytes));
   GalleryKey key{.file = file};
   const std::size_t digits = 2 * key.bytes.size();
   if (!text.starts_with(key_prefix) || text.size() != key_prefix.size() + digits ||

@@ -2,25 +2,17 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <vector>
-
-#include <Eigen/Core>
 
 #include "clinicface/core/blas_threads.h"
+#include "clinicface/core/matrix.h"
 #include "clinicface/core/parallel.h"
 
 namespace clinicface {
 namespace {
 
-using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
 // A tile of scores is still in the second-level cache when it is visited.
 constexpr std::size_t tile_probes = 192;
 constexpr std::size_t tile_templates = 768;
-
-Eigen::Map<const Matrix> rows_of(const Embeddings& vectors, std::size_t first, std::size_t count) {
-  return {vectors[first].data(), static_cast<Eigen::Index>(count), static_cast<Eigen::Index>(vectors.width)};
-}
 
 void score_tiles(const Embeddings& probes, const Embeddings& templates, bool only_later, int threads,
                  const ScoreVisitor& visit) {
@@ -30,10 +22,11 @@ void score_tiles(const Embeddings& probes, const Embeddings& templates, bool onl
     const BlasThreads serial(1);
     const std::size_t top = stripe * tile_probes;
     const std::size_t height = std::min(tile_probes, probes.size() - top);
-    Matrix tile;
+    RowMatrix tile;
     for (std::size_t left = only_later ? top : 0; left < templates.size(); left += tile_templates) {
       const std::size_t width = std::min(tile_templates, templates.size() - left);
-      tile.noalias() = rows_of(probes, top, height) * rows_of(templates, left, width).transpose();
+      tile.noalias() = matrix_of(probes).middleRows(top, height) *
+                       matrix_of(templates).middleRows(left, width).transpose();
       for (std::size_t row = 0; row < height; ++row) {
         const std::size_t skipped = only_later && left == top ? row + 1 : 0;
         visit({top + row, left + skipped, {tile.data() + row * width + skipped, width - skipped}, worker});

@@ -1,6 +1,5 @@
 #include "clinicface/release/onnx_writer.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "clinicface/network/passes.h"

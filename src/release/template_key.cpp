@@ -1,10 +1,10 @@
 #include "clinicface/release/template_key.h"
 
-#include <Eigen/Core>
 #include <sodium.h>
 
 #include "clinicface/core/error.h"
 #include "clinicface/core/fingerprint.h"
+#include "clinicface/core/matrix.h"
 #include "clinicface/core/text.h"
 #include "clinicface/network/architectures.h"
 
@@ -15,14 +15,6 @@ constexpr std::size_t least_key_bytes = 16;
 constexpr std::size_t most_key_bytes = 4096;
 constexpr std::string_view remedy =
     "Make a key with `openssl rand -hex 32 > FILE`, and keep it apart from the bundle.";
-
-using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
-Eigen::Map<const Matrix> matrix_of(const std::vector<float>& values, Eigen::Index rows) {
-  return {values.data(), rows, std::ssize(values) / std::max<Eigen::Index>(rows, 1)};
-}
-
-std::vector<float> values_of(const Matrix& matrix) { return {matrix.data(), matrix.data() + matrix.size()}; }
 
 /// Near-normal numbers from ChaCha20. A sum of bytes needs no logarithm, so every machine gets the same.
 Eigen::MatrixXd keyed_noise(const std::string& secret) {
@@ -38,7 +30,7 @@ Eigen::MatrixXd keyed_noise(const std::string& secret) {
 }
 
 /// Gram-Schmidt, which unlike a library's QR has no choice of signs that a new version might change.
-Matrix orthonormal(Eigen::MatrixXd columns) {
+RowMatrix orthonormal(Eigen::MatrixXd columns) {
   for (Eigen::Index i = 0; i < columns.cols(); ++i) {
     for (Eigen::Index j = 0; j < i; ++j)
       columns.col(i) -= columns.col(j).dot(columns.col(i)) * columns.col(j);
@@ -54,28 +46,24 @@ TemplateKey read_template_key(const fs::path& file) {
     throw InputError("{} is not a template key, which is a file of at most {} bytes. {}", file.string(),
                      most_key_bytes, remedy);
   }
-  const std::string contents = read_file(file);
-  const std::string secret(
-      trimmed(std::string_view(contents).substr(contents.starts_with("\xEF\xBB\xBF") ? 3 : 0)));
+  const std::string secret(trimmed(read_file(file)));
   if (secret.size() < least_key_bytes) {
     throw InputError("the template key in {} is shorter than {} bytes, so it could be guessed. {}",
                      file.string(), least_key_bytes, remedy);
   }
   return {sha256("template key id: " + secret),
-          {embedding_width, values_of(orthonormal(keyed_noise("template rotation: " + secret)))}};
+          rows_of(orthonormal(keyed_noise("template rotation: " + secret)))};
 }
 
 Embeddings rotated(const Embeddings& embeddings, const TemplateKey& key) {
-  const auto rotation = matrix_of(key.rotation.values, embedding_width);
-  return {embeddings.width,
-          values_of(matrix_of(embeddings.values, std::ssize(embeddings)) * rotation.transpose())};
+  return rows_of(matrix_of(embeddings) * matrix_of(key.rotation).transpose());
 }
 
 void fold_template_key(Network& network, const TemplateKey& key) {
-  const auto rotation = matrix_of(key.rotation.values, embedding_width);
   for (const char* name : {"head.output.weight", "head.output.bias"}) {
     std::vector<float>& values = network.weights.at(name).values;
-    values = values_of(rotation * matrix_of(values, embedding_width));
+    const Embeddings plain{values.size() / embedding_width, values};
+    values = rows_of(matrix_of(key.rotation) * matrix_of(plain)).values;
   }
 }
 

@@ -67,10 +67,9 @@ Section verification_section(const Metrics& metrics) {
       metrics.validation);
   return {"Checking a returning patient",
           {"Each patient's last photo is compared with a template of their earlier visits. TAR is the share "
-           "accepted by "
-           "their own template, TRR the share of other patients' templates that refuse them, and top-3 the "
-           "share whose "
-           "own template is among the best three. The test patients played no part in choosing any setting."},
+           "accepted by their own template, TRR the share of other patients' templates that refuse them, and "
+           "top-3 the share whose own template is among the best three. The test patients played no part in "
+           "choosing any setting."},
           {rates, loss_table(metrics.losses)},
           threshold_figures(metrics)};
 }
@@ -90,8 +89,7 @@ Section template_section(const Metrics& metrics) {
   }
   return {"Choosing the template",
           {"A template can be the first photo, the last, the mean of all, or a running average (EWMA) that "
-           "favours "
-           "recent ones."},
+           "favours recent ones."},
           {rules, bin_table("TAR by the size of the template", "Earlier photos", metrics.by_template_size)},
           template_figures(metrics)};
 }
@@ -244,13 +242,12 @@ Section model_section(const Findings& findings) {
 Section training_section(const Findings& findings) {
   Section section{.title = "Training", .charts = training_figures(findings)};
   if (const auto& closed = findings.model.metrics.closed_set; closed) {
-    section.paragraphs.push_back(std::format(
-        "In the classic closed-set test, eigenfaces with a support vector machine named {} of {} correctly "
-        "among {} that it "
-        "was trained on. "
-        "Such a classifier cannot refuse a stranger, so that figure is not comparable with the others.",
-        share_text(closed->accuracy), counted(closed->photos_tested, "later photo"),
-        counted(closed->patients, "patient")));
+    section.paragraphs.push_back(
+        std::format("In the classic closed-set test, eigenfaces with a support vector machine named {} of {} "
+                    "correctly among {} that it was trained on. Such a classifier cannot refuse a stranger, "
+                    "so that figure is not comparable with the others.",
+                    share_text(closed->accuracy), counted(closed->photos_tested, "later photo"),
+                    counted(closed->patients, "patient")));
   }
   return section;
 }
