@@ -27,7 +27,7 @@ void fill_image(CropView crop, const OnnxInput& input, std::span<float> image) {
     std::ranges::transform(crop, image.begin(), scaled);
     return;
   }
-  const RgbView view{crop.data(), crop_side, crop_side, std::size_t{crop_side} * 3};
+  const RgbView view = view_of(crop);
   const std::size_t pixel_step = interleaved ? 3 : 1;
   const std::size_t channel_step = interleaved ? 1 : image.size() / 3;
   for (int y = 0; y < input.side; ++y) {

@@ -90,8 +90,7 @@ std::vector<Crop> write_test_photos(const fs::path& folder, std::span<const Test
     write_file(file_in(folder, i, "landmarks.txt"), points);
     write_picture(file_in(folder, i, "photo"), photos[i].photo, encode_png);
     crops.push_back(cut(photos[i], file_in(folder, i, "landmarks.txt")));
-    write_picture(file_in(folder, i, "crop"), {crops[i].data(), crop_side, crop_side, crop_bytes / crop_side},
-                  encode_png);
+    write_picture(file_in(folder, i, "crop"), view_of(crops[i]), encode_png);
   }
   return crops;
 }

@@ -10,8 +10,6 @@ namespace {
 
 using Pixels = std::span<std::uint8_t, crop_bytes>;
 
-RgbView as_photo(CropView crop) { return {crop.data(), crop_side, crop_side, std::size_t{3} * crop_side}; }
-
 void mirror(Pixels pixels) {
   for (std::uint8_t* row = pixels.data(); row != pixels.data() + crop_bytes; row += 3 * crop_side) {
     for (int x = 0; x < crop_side / 2; ++x)
@@ -27,15 +25,15 @@ void reframe(CropView crop, Random& random, Pixels out) {
   const Point nose = crop_landmarks[2];
   const Point moved = move(nose);
   move.shift = {nose.x - moved.x + random.normal(0, 2), nose.y - moved.y + random.normal(0, 2)};
-  warp_to_crop(as_photo(crop), move, out);
+  warp_to_crop(view_of(crop), move, out);
 }
 
 /// Shrinks the picture and enlarges it again.
 void soften(Pixels pixels, Random& random) {
   const Similarity shrink{random.uniform(0.3, 0.7), 0, {}};
   Crop small;
-  warp_to_crop(as_photo(pixels), shrink, small);
-  warp_to_crop(as_photo(small), shrink.inverse(), pixels);
+  warp_to_crop(view_of(pixels), shrink, small);
+  warp_to_crop(view_of(small), shrink.inverse(), pixels);
 }
 
 void recolour(Pixels pixels, Random& random) {

@@ -6,6 +6,7 @@
 
 #include "clinicface/core/error.h"
 #include "detectors.h"
+#include "photo.h"
 
 namespace clinicface {
 namespace {
@@ -23,9 +24,7 @@ std::string installed(const char* path) {
 
 cv::Mat grey_of(const RgbView& image) {
   cv::Mat grey;
-  cv::cvtColor(
-      cv::Mat(image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels), image.row_bytes),
-      grey, cv::COLOR_RGB2GRAY);
+  cv::cvtColor(mat_of(image), grey, cv::COLOR_RGB2GRAY);
   return grey;
 }
 

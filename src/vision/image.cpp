@@ -9,10 +9,8 @@ namespace clinicface {
 namespace {
 
 std::string encode(const RgbView& image, const char* extension, const std::vector<int>& parameters) {
-  const cv::Mat rgb(image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels),
-                    image.row_bytes);
   cv::Mat bgr;
-  cv::cvtColor(rgb, bgr, cv::COLOR_RGB2BGR);
+  cv::cvtColor(mat_of(image), bgr, cv::COLOR_RGB2BGR);
   std::vector<uchar> bytes;
   cv::imencode(extension, bgr, bytes, parameters);
   return {bytes.begin(), bytes.end()};

@@ -9,6 +9,11 @@ namespace clinicface {
 
 inline RgbView view_of(const cv::Mat& rgb) { return {rgb.data, rgb.cols, rgb.rows, rgb.step}; }
 
+/// Borrows the pixels, which must not be written through it.
+inline cv::Mat mat_of(const RgbView& image) {
+  return {image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels), image.row_bytes};
+}
+
 /// `first`, then `second`.
 inline Similarity chained(const Similarity& first, const Similarity& second) {
   return {first.a * second.a - first.b * second.b, first.a * second.b + first.b * second.a,

@@ -4,6 +4,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "photo.h"
+
 namespace clinicface {
 namespace {
 
@@ -21,9 +23,8 @@ FaceQuality measure_crop(CropView crop) {
   constexpr int black = 3;
   constexpr int white = 252;
   const cv::Rect inner_face(40, 56, 80, 88);
-  const cv::Mat rgb(crop_side, crop_side, CV_8UC3, const_cast<std::uint8_t*>(crop.data()));
   cv::Mat grey;
-  cv::cvtColor(rgb(inner_face), grey, cv::COLOR_RGB2GRAY);
+  cv::cvtColor(mat_of(view_of(crop))(inner_face), grey, cv::COLOR_RGB2GRAY);
   cv::Mat detail;
   cv::Laplacian(grey, detail, CV_16S);
   cv::Scalar mean;

@@ -14,6 +14,8 @@ namespace clinicface {
 using Crop = std::array<std::uint8_t, crop_bytes>;
 using CropView = std::span<const std::uint8_t, crop_bytes>;
 
+inline RgbView view_of(CropView crop) { return {crop.data(), crop_side, crop_side, crop_bytes / crop_side}; }
+
 /// Any model, seen from outside: one unit-length embedding for each crop, in order.
 using EmbedFunction = std::function<Embeddings(std::span<const CropView>)>;
 

@@ -19,8 +19,6 @@ struct RgbImage {
   RgbView view() const { return {pixels.data(), width, height, static_cast<std::size_t>(width) * 3}; }
 };
 
-inline RgbView view_of(CropView crop) { return {crop.data(), crop_side, crop_side, crop_bytes / crop_side}; }
-
 /// The bytes of a file with no metadata. The pixels must be three bytes each.
 std::string encode_png(const RgbView& image);
 std::string encode_jpeg(const RgbView& image, int quality = 90);
