@@ -35,6 +35,7 @@ dependencies:
   - libcurl=8.*
   - libzip=1.*
   - xxhash=0.8.*
+  - libboost-headers=1.91
   - inja=3.5.0
   - indicators=2.3
   # dlib's landmark files

@@ -34,9 +34,11 @@ import_library(sqlite3 sqlite3.h)
 import_library(xxhash xxhash.h)
 import_library(zip zip.h)
 
-# LibTorch's package warns when it lacks this profiler, which its shared build does not need.
-set(kineto_LIBRARY m CACHE STRING "")
-find_package(Torch CONFIG REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/hash2/sha2.hpp REQUIRED)
+add_library(deps::boost INTERFACE IMPORTED)
+target_include_directories(deps::boost INTERFACE ${BOOST_INCLUDE_DIR})
+
+include(${CMAKE_CURRENT_LIST_DIR}/libtorch.cmake)
 
 # The compiler targets a baseline CPU, so large matrix products go to a BLAS that picks its kernels
 # at run time.

@@ -18,5 +18,5 @@ endforeach()
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clinicface)
 install(EXPORT clinicface NAMESPACE clinicface:: FILE targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(clinicface-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/clinicface-config.cmake cmake/dependencies.cmake
+install(FILES cmake/clinicface-config.cmake cmake/dependencies.cmake cmake/libtorch.cmake
   ${PROJECT_BINARY_DIR}/clinicface-config-version.cmake DESTINATION ${package_folder})

@@ -1,1 +1,1 @@
-clinicface_module(backend MODULES training LIBRARIES torch)
+clinicface_module(backend MODULES training LIBRARIES deps::torch)

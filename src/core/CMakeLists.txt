@@ -1,3 +1,3 @@
 clinicface_module(core MODULES portable
-  LIBRARIES spdlog::spdlog indicators::indicators deps::omp deps::sodium deps::xxhash Threads::Threads)
+  LIBRARIES spdlog::spdlog indicators::indicators deps::boost deps::omp deps::xxhash Threads::Threads)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS CLINICFACE_VERSION="${PROJECT_VERSION}")

@@ -1,24 +1,19 @@
 #include "clinicface/core/fingerprint.h"
 
-#include <array>
+#include <cerrno>
 #include <format>
-#include <span>
-#include <stdexcept>
+#include <system_error>
 #include <vector>
 
-#include <sodium.h>
+#include <boost/hash2/sha2.hpp>
+#include <sys/random.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 namespace clinicface {
 namespace {
 
 XXH3_state_t* as_state(void* state) { return static_cast<XXH3_state_t*>(state); }
-
-std::string to_hex(std::span<const unsigned char> bytes) {
-  std::string text(2 * bytes.size(), '\0');
-  sodium_bin2hex(text.data(), text.size() + 1, bytes.data(), bytes.size());
-  return text;
-}
 
 }  // namespace
 
@@ -48,16 +43,18 @@ std::uint64_t stable_hash(std::string_view text, std::uint64_t seed) {
 }
 
 std::string sha256(std::string_view bytes) {
-  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
-  crypto_hash_sha256(digest.data(), reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-  return to_hex(digest);
+  boost::hash2::sha2_256 hash;
+  hash.update(bytes.data(), bytes.size());
+  return to_string(hash.result());
 }
 
 std::string random_secret(std::size_t bytes) {
-  if (sodium_init() < 0) throw std::runtime_error("libsodium did not start");
   std::vector<unsigned char> secret(bytes);
-  randombytes_buf(secret.data(), secret.size());
-  return to_hex(secret);
+  if (getentropy(secret.data(), bytes) != 0)
+    throw std::system_error(errno, std::generic_category(), "getentropy");
+  std::string text;
+  for (const unsigned char byte : secret) text += std::format("{:02x}", byte);
+  return text;
 }
 
 }  // namespace clinicface
