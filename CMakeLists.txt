@@ -9,8 +9,15 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -ftree-vectorize -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(CTest)
-include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
+
+option(CLINICFACE_TRAINER "Build only what a GPU server needs, with LibTorch as the one library" OFF)
+if(CLINICFACE_TRAINER)
+  include(cmake/trainer.cmake)
+  return()
+endif()
+
+include(cmake/dependencies.cmake)
 
 # A module is any folder of src/ with a CMakeLists.txt; docs/architecture.md lists them.
 file(GLOB module_files CONFIGURE_DEPENDS src/*/CMakeLists.txt)

@@ -2,11 +2,12 @@
 # environment.yml has changed, and puts its tools first on PATH.
 #
 # CLINICFACE_ENV chooses the folder. The built program loads its libraries from there.
+# A script that sets with_cuda gets a second environment beside it, with LibTorch for CUDA.
 
 # zsh, a Mac's usual shell, names a sourced file in $0.
 root=$(cd "$(dirname "${BASH_SOURCE[0]:-$0}")/.." && pwd)
 data_home=${XDG_DATA_HOME:-$HOME/.local/share}/clinicface
-env_prefix=${CLINICFACE_ENV:-$data_home/env}
+env_prefix=${CLINICFACE_ENV:-$data_home/env}${with_cuda:+-cuda}
 
 conda_platform() {
   case "$(uname -s)-$(uname -m)" in
@@ -38,6 +39,11 @@ find_installer() {
 
 # MKL exists for x86-64 alone.
 wanted_packages() {
+  if [[ -n ${with_cuda:-} ]]; then
+    sed 's/=cpu_mkl/=cuda129_mkl/' "$root/environment.yml"
+    printf '  - %s\n' cuda-cudart-dev cuda-crt
+    return
+  fi
   case "$(conda_platform)" in
     *-64) cat "$root/environment.yml" ;;
     *) sed 's/=cpu_mkl/=cpu_generic/' "$root/environment.yml" ;;
@@ -51,6 +57,8 @@ create_environment() {
   wanted_packages >"$scratch/environment.yml"
   [[ -d $env_prefix/conda-meta ]] && action=update
   echo "Installing the libraries into $env_prefix" >&2
+  # The machine that builds may have no GPU.
+  [[ -z ${with_cuda:-} ]] || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
   CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
     "$installer" env "$action" --quiet --prefix "$env_prefix" --file "$scratch/environment.yml" >&2 || return
   mv "$scratch/environment.yml" "$env_prefix/clinicface-environment.yml"

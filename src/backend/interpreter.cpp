@@ -1,5 +1,6 @@
 #include "interpreter.h"
 
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/cat.h>
@@ -9,6 +10,7 @@
 #include <ATen/ops/max_pool2d.h>
 
 #include "clinicface/backend/inference.h"
+#include "feed.h"
 
 namespace clinicface {
 namespace {
@@ -90,10 +92,8 @@ class Interpreter {
     return in().permute({0, 2, 3, 1}).mean({1, 2}, false, at::kFloat);
   }
 
-  at::Tensor operator()(const op::Dropout& dropout) const {
-    if (!mode_.dropout || dropout.probability == 0) return in();
-    const double kept = 1 - dropout.probability;
-    return in() * at::empty(in().sizes()).bernoulli_(kept, mode_.dropout).div_(kept).to(in().device());
+  at::Tensor operator()(const op::Dropout&) const {
+    return mode_.dropout_mask.defined() ? in() * mode_.dropout_mask : in();
   }
 
   at::Tensor operator()(const op::Normalize&) const { return unit_rows(in()); }
@@ -109,9 +109,10 @@ class Interpreter {
   }
 
   /// A batch norm with fixed statistics may scale the kernel instead of the feature map. Gradients are
-  /// the same either way, so the smaller of the two is chosen.
+  /// the same either way, so the smaller of the two is chosen. A GPU would lose more to the extra kernels.
   bool is_cheaper_to_fold(const at::Tensor& weight) const {
-    if (mode_.batch_statistics || position_ + 1 == graph_.size() || readers_[position_] != 1) return false;
+    if (!weight.is_cpu() || mode_.batch_statistics) return false;
+    if (position_ + 1 == graph_.size() || readers_[position_] != 1) return false;
     const Node& next = graph_[position_ + 1];
     return std::holds_alternative<op::BatchNorm>(next.operation) && next.inputs[0] == position_ &&
            weight.numel() < in().size(0) * static_cast<std::int64_t>(element_count(node().shape));
@@ -130,6 +131,18 @@ class Interpreter {
 
 at::Tensor unit_rows(const at::Tensor& rows) { return rows / rows.norm(2, 1, true).clamp_min(1e-12); }
 
+at::Tensor draw_dropout_mask(const Graph& graph, std::int64_t examples, std::uint64_t seed) {
+  for (const Node& node : graph) {
+    const auto* dropout = std::get_if<op::Dropout>(&node.operation);
+    if (dropout == nullptr || dropout->probability == 0) continue;
+    const double kept = 1 - dropout->probability;
+    return at::empty({examples, node.shape[0]})
+        .bernoulli_(kept, at::detail::createCPUGenerator(seed))
+        .div_(kept);
+  }
+  return {};
+}
+
 at::Tensor run_graph(const Graph& graph, const TensorMap& tensors, const at::Tensor& input,
                      const Mode& mode) {
   return Interpreter(graph, tensors, mode).run(input);
@@ -139,12 +152,18 @@ Embeddings run_network(const Network& network, const Inputs& inputs, std::span<c
                        Device device, int threads) {
   const at::Device place = start_torch(device, threads);
   const TensorMap tensors = to_torch(network.weights, place);
-  return run_in_batches(inputs, examples, network.graph.front().shape, place,
-                        [&](const at::Tensor& batch) { return run_graph(network.graph, tensors, batch); });
+  return Feed(inputs, network.graph.front().shape, place).run(examples, [&](const at::Tensor& batch) {
+    return run_graph(network.graph, tensors, batch);
+  });
 }
 
-Embeddings run_network(const Network& network, std::span<const CropView> crops, Device device, int threads) {
-  return run_network(network, crop_inputs(crops), plain_examples(0, crops.size()), device, threads);
+EmbedFunction torch_runner(const Network& network, Device device, int threads) {
+  const TensorMap tensors = to_torch(network.weights, start_torch(device, threads));
+  return [graph = network.graph, tensors, device, threads](std::span<const CropView> crops) {
+    return Feed(crops, start_torch(device, threads))
+        .run(plain_examples(0, crops.size()),
+             [&](const at::Tensor& batch) { return run_graph(graph, tensors, batch); });
+  };
 }
 
 }  // namespace clinicface

@@ -1,16 +1,20 @@
 #include "clinicface/backend/learner.h"
 
-#include <ATen/CPUGeneratorImpl.h>
+#include <optional>
+
 #include <ATen/ops/_foreach_lerp.h>
 #include <ATen/ops/_fused_adam.h>
+#include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 #include <c10/core/GradMode.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include "clinicface/backend/inference.h"
+#include "feed.h"
 #include "interpreter.h"
 #include "losses.h"
+#include "step_replayer.h"
 
 namespace clinicface {
 namespace {
@@ -28,9 +32,12 @@ std::vector<at::Tensor> values_of(const TensorMap& tensors) {
 
 class TorchLearner : public Learner {
  public:
-  TorchLearner(const Network& network, SplitInputs inputs, const Recipe& recipe, at::Device device)
+  TorchLearner(const Network& network, const SplitInputs& inputs, const Recipe& recipe, at::Device device,
+               const GpuOptions& gpu)
       : graph_(network.graph),
-        inputs_(std::move(inputs)),
+        train_(inputs.train, graph_.front().shape, device),
+        validation_(inputs.validation, graph_.front().shape, device),
+        validation_examples_(stored_examples(inputs.validation)),
         recipe_(recipe),
         device_(device),
         current_(to_torch(network.weights, device)),
@@ -47,22 +54,30 @@ class TorchLearner : public Learner {
                                  : recipe.precision == Precision::bfloat16;
     mode_ = {.batch_statistics = recipe.batch_statistics,
              .feature_type = is_bfloat16 ? at::kBFloat16 : at::kFloat};
+    if (gpu.resident) {
+      train_.make_resident();
+      validation_.make_resident();
+    }
+    if (gpu.graphs && !has_varying_shapes(recipe.loss.kind)) replayer_.emplace(device);
   }
 
   double step(const Batch& batch, double learning_rate) override {
-    if (recipe_.dropout) mode_.dropout = at::detail::createCPUGenerator(batch.seed);
-    const at::Tensor input = gather_batch(inputs_.train, batch.examples, graph_.front().shape, device_);
-    const at::Tensor centres = uses_centres(recipe_.loss.kind) ? current_.at(centres_name) : at::Tensor();
-    const at::Tensor loss =
-        batch_loss(run_graph(graph_, current_, input, mode_), batch, recipe_.loss, centres);
-    update(torch::autograd::grad({loss}, parameters_), learning_rate);
-    return loss.item<double>();
+    std::vector<at::Tensor> inputs{train_.batch(batch.examples), at::tensor(batch.labels).to(device_)};
+    if (recipe_.dropout) {
+      const at::Tensor mask = draw_dropout_mask(graph_, std::ssize(batch.examples), batch.seed);
+      if (mask.defined()) inputs.push_back(mask.to(device_));
+    }
+    const auto descend = [this, learning_rate](const std::vector<at::Tensor>& tensors) {
+      const at::Tensor loss = loss_on(tensors);
+      update(torch::autograd::grad({loss}, parameters_), learning_rate);
+      return loss.detach();
+    };
+    return (replayer_ ? replayer_->run(inputs, learning_rate, descend) : descend(inputs)).item<double>();
   }
 
   Embeddings embed_validation() override {
-    return run_in_batches(inputs_.validation, plain_examples(0, inputs_.validation_rows),
-                          graph_.front().shape, device_,
-                          [this](const at::Tensor& batch) { return run_graph(graph_, kept_, batch); });
+    return validation_.run(validation_examples_,
+                           [this](const at::Tensor& batch) { return run_graph(graph_, kept_, batch); });
   }
 
   Weights weights() const override {
@@ -83,6 +98,15 @@ class TorchLearner : public Learner {
   }
 
  private:
+  /// `inputs` are the examples, their labels and, if there is one, dropout's mask.
+  at::Tensor loss_on(const std::vector<at::Tensor>& inputs) const {
+    Mode mode = mode_;
+    if (inputs.size() > 2) mode.dropout_mask = inputs[2];
+    const at::Tensor centres = uses_centres(recipe_.loss.kind) ? current_.at(centres_name) : at::Tensor();
+    return batch_loss(run_graph(graph_, current_, inputs[0], mode), inputs[1],
+                      recipe_.batch.sampling == Sampling::triplets, recipe_.loss, centres);
+  }
+
   void update(std::vector<at::Tensor> gradients, double learning_rate) {
     const c10::NoGradGuard no_gradients;
     // The fused kernel walks raw memory, so each gradient must be laid out as its parameter is.
@@ -112,7 +136,9 @@ class TorchLearner : public Learner {
   }
 
   Graph graph_;
-  SplitInputs inputs_;
+  Feed train_;
+  Feed validation_;
+  std::vector<Example> validation_examples_;
   Recipe recipe_;
   at::Device device_;
   Mode mode_;
@@ -124,13 +150,20 @@ class TorchLearner : public Learner {
   std::vector<at::Tensor> parameters_;
   TensorMap first_moments_;
   TensorMap second_moments_;
+  std::optional<StepReplayer> replayer_;
 };
 
 }  // namespace
 
 std::unique_ptr<Learner> make_learner(const Network& network, const SplitInputs& inputs, const Recipe& recipe,
-                                      Device device, int threads) {
-  return std::make_unique<TorchLearner>(network, inputs, recipe, start_torch(device, threads));
+                                      Device device, int threads, const GpuOptions& gpu) {
+  try {
+    return std::make_unique<TorchLearner>(network, inputs, recipe, start_torch(device, threads), gpu);
+  } catch (const c10::OutOfMemoryError&) {
+    throw InputError(
+        "the device has too little free memory for this phase. Free some, or add --set "
+        "train.gpu.resident=false.");
+  }
 }
 
 }  // namespace clinicface

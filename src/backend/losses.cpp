@@ -79,11 +79,10 @@ at::Tensor centre_loss(const at::Tensor& embeddings, const at::Tensor& labels, c
 
 }  // namespace
 
-at::Tensor batch_loss(const at::Tensor& embeddings, const Batch& batch, const LossOptions& loss,
-                      const at::Tensor& centres) {
-  const at::Tensor labels = at::tensor(batch.labels).to(embeddings.device());
+at::Tensor batch_loss(const at::Tensor& embeddings, const at::Tensor& labels, bool is_triplets,
+                      const LossOptions& loss, const at::Tensor& centres) {
   if (uses_centres(loss.kind)) return centre_loss(embeddings, labels, loss, centres);
-  return batch.is_triplets ? drawn_triplet_loss(embeddings, loss) : in_batch_loss(embeddings, labels, loss);
+  return is_triplets ? drawn_triplet_loss(embeddings, loss) : in_batch_loss(embeddings, labels, loss);
 }
 
 double loss_of(const Embeddings& embeddings, const Batch& batch, const LossOptions& loss,
@@ -92,7 +91,7 @@ double loss_of(const Embeddings& embeddings, const Batch& batch, const LossOptio
   for (const Example& example : batch.examples) {
     rows.values.insert(rows.values.end(), embeddings[example.row].begin(), embeddings[example.row].end());
   }
-  return batch_loss(to_torch(rows, at::kCPU), batch, loss,
+  return batch_loss(to_torch(rows, at::kCPU), at::tensor(batch.labels), batch.is_triplets, loss,
                     centres.values.empty() ? at::Tensor() : to_torch(centres, at::kCPU))
       .item<double>();
 }

@@ -1,13 +1,10 @@
 #include "tensors.h"
 
-#include <algorithm>
-
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/cpu/Utils.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
-#include <c10/core/GradMode.h>
 #include <torch/version.h>
 
 #include "clinicface/backend/inference.h"
@@ -19,21 +16,13 @@ at::Tensor borrowed(const std::vector<float>& values, at::IntArrayRef shape) {
   return at::from_blob(const_cast<float*>(values.data()), shape, at::kFloat);
 }
 
-at::ScalarType scalar_type(Inputs::Type type) {
-  if (type == Inputs::Type::uint8) return at::kByte;
-  return type == Inputs::Type::float16 ? at::kHalf : at::kFloat;
-}
-
 }  // namespace
 
 std::string libtorch_version() { return TORCH_VERSION; }
 
 Device resolve_device(Device requested) {
   const bool has_cuda = at::hasCUDA() && at::getNumGPUs() > 0;
-  if (requested == Device::auto_) {
-    if (has_cuda) return Device::cuda;
-    return at::hasMPS() ? Device::mps : Device::cpu;
-  }
+  if (requested == Device::auto_) return has_cuda ? Device::cuda : Device::cpu;
   if ((requested == Device::cuda && !has_cuda) || (requested == Device::mps && !at::hasMPS())) {
     throw InputError("--device {}: this machine or this build of LibTorch has none. Use --device cpu.",
                      enum_name(requested));
@@ -43,6 +32,8 @@ Device resolve_device(Device requested) {
 
 at::Device start_torch(Device requested, int threads) {
   if (at::get_num_threads() != threads) at::set_num_threads(threads);
+  // cuDNN otherwise keeps only ten bits of a float32, and embeddings would depend on the device.
+  at::globalContext().setAllowTF32CuDNN(false);
   return {enum_name(resolve_device(requested))};
 }
 
@@ -67,45 +58,6 @@ Tensor from_torch(const at::Tensor& tensor) {
   Tensor copy{tensor.sizes().vec(), std::vector<float>(tensor.numel())};
   borrowed(copy.values, copy.shape).copy_(tensor.detach());
   return copy;
-}
-
-Inputs crop_inputs(std::span<const CropView> crops) {
-  return {.read = [crops](Example example, std::span<char> out) {
-    std::ranges::copy(crops[example.row], out.begin());
-  }};
-}
-
-at::Tensor gather_batch(const Inputs& inputs, std::span<const Example> examples, const Shape& shape,
-                        at::Device device) {
-  const auto count = static_cast<std::int64_t>(examples.size());
-  Shape sizes = shape;
-  sizes.insert(sizes.begin(), count);
-  // An image's shape already ends with its channels.
-  const bool is_feature_map = shape.size() == 3 && inputs.type != Inputs::Type::uint8;
-  const at::Tensor batch =
-      at::empty(sizes, scalar_type(inputs.type),
-                is_feature_map ? at::MemoryFormat::ChannelsLast : at::MemoryFormat::Contiguous);
-  const std::size_t bytes = batch.nbytes() / examples.size();
-  char* start = static_cast<char*>(batch.data_ptr());
-  at::parallel_for(0, count, 1, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t i = begin; i < end; ++i) inputs.read(examples[i], {start + i * bytes, bytes});
-  });
-  return batch.to(device);
-}
-
-Embeddings run_in_batches(const Inputs& inputs, std::span<const Example> examples, const Shape& shape,
-                          at::Device device, const std::function<at::Tensor(const at::Tensor&)>& forward) {
-  // On a CPU, small batches of images keep the first layers' outputs in the cache.
-  const std::size_t batch = device.is_cpu() && inputs.type == Inputs::Type::uint8 ? 16 : 128;
-  const c10::NoGradGuard no_gradients;
-  Embeddings outputs;
-  for (std::size_t done = 0; done < examples.size(); done += batch) {
-    const auto part = examples.subspan(done, std::min(batch, examples.size() - done));
-    const Tensor rows = from_torch(forward(gather_batch(inputs, part, shape, device)));
-    outputs.width = rows.values.size() / part.size();
-    outputs.values.insert(outputs.values.end(), rows.values.begin(), rows.values.end());
-  }
-  return outputs;
 }
 
 }  // namespace clinicface

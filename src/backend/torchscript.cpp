@@ -10,6 +10,7 @@
 #include "clinicface/core/files.h"
 #include "clinicface/core/text.h"
 #include "clinicface/network/passes.h"
+#include "feed.h"
 #include "tensors.h"
 
 namespace clinicface {
@@ -83,9 +84,9 @@ EmbedFunction load_torchscript(const fs::path& path, int threads) {
         const at::Device cpu = start_torch(Device::cpu, threads);
         // Profiling and specialising the graph would cost more than these few calls.
         const torch::jit::GraphOptimizerEnabledGuard unoptimised(false);
-        return run_in_batches(
-            crop_inputs(crops), plain_examples(0, crops.size()), {crop_side, crop_side, 3}, cpu,
-            [&module](const at::Tensor& batch) { return module.forward({batch.to(at::kFloat)}).toTensor(); });
+        return Feed(crops, cpu).run(plain_examples(0, crops.size()), [&module](const at::Tensor& batch) {
+          return module.forward({batch.to(at::kFloat)}).toTensor();
+        });
       };
 }
 

@@ -1,3 +1,4 @@
+#include "clinicface/core/build.h"
 #include "clinicface/core/text.h"
 #include "clinicface/stages/config.h"
 #include "clinicface/stages/generate.h"
@@ -19,11 +20,16 @@ PhotoSize size_of(const Invocation& call) {
   return {*width, *height};
 }
 
-Outcome run_generate(const Invocation& call) {
+GenerateSummary generate(const Invocation& call) {
   const ClinicOptions options{count_option(call, "--patients", ClinicOptions().patients),
                               count_option(call, "--photos", 0), call.config.seed};
-  const GenerateSummary summary = generate_clinic(call.path("DIR"), options, size_of(call), call.runtime);
-  return {summary, summary_text(summary)};
+  [[maybe_unused]] const PhotoSize size = size_of(call);
+  if (call.given("--crops")) {
+    if (call.given("--size")) throw InputError("crops have one size. Leave out --size or --crops.");
+    return generate_crops(call.path("DIR"), options, call.runtime);
+  }
+  if constexpr (!is_trainer_build) return generate_clinic(call.path("DIR"), options, size, call.runtime);
+  throw InputError("the trainer build writes no JPEGs. Add --crops.");
 }
 
 }  // namespace
@@ -49,8 +55,13 @@ Command generate_command() {
        {"--photos", "Photos in all (default: about seven a child)", "N"},
        {"--size",
         std::format("Each photo's size in pixels (default: {}x{})", PhotoSize().width, PhotoSize().height),
-        "WxH"}},
-      run_generate};
+        "WxH"},
+       {"--crops",
+        "Make DIR a workspace of aligned crops, split and ready to train on, instead of writing JPEGs"}},
+      [](const Invocation& call) {
+        const GenerateSummary summary = generate(call);
+        return Outcome{summary, summary_text(summary)};
+      }};
 }
 
 }  // namespace clinicface::cli

@@ -41,7 +41,7 @@ Runtime read_runtime(const Invocation& call) {
 
 std::vector<Parameter> common_parameters() {
   return {{.name = "--config",
-           .help = "Read settings from a JSON file, or use published or compact",
+           .help = "Read settings from a JSON file, or use published, compact or gpu",
            .value = "FILE",
            .repeats = true},
           {.name = "--set", .help = "Change one setting", .value = "KEY=VALUE", .repeats = true},

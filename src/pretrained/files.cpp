@@ -1,49 +1,17 @@
 #include "clinicface/pretrained/files.h"
 
 #include <array>
-#include <memory>
 #include <set>
 
-#include <curl/curl.h>
-
+#include "clinicface/core/build.h"
 #include "clinicface/core/error.h"
 #include "clinicface/core/files.h"
 #include "clinicface/core/fingerprint.h"
 #include "clinicface/core/log.h"
-#include "clinicface/core/progress.h"
+#include "fetch.h"
 
 namespace clinicface {
 namespace {
-
-struct Transfer {
-  std::size_t expected_bytes;
-  Progress progress;
-  std::string received;
-};
-
-std::size_t receive(const char* bytes, std::size_t /*always_one*/, std::size_t count, void* context) {
-  Transfer& transfer = *static_cast<Transfer*>(context);
-  const std::size_t before = transfer.received.size();
-  if (before + count > transfer.expected_bytes) return CURL_WRITEFUNC_ERROR;
-  transfer.received.append(bytes, count);
-  transfer.progress.advance((before + count) / 1000 - before / 1000);
-  return count;
-}
-
-CURLcode fetch(const std::string& address, Transfer& transfer) {
-  constexpr long patience_seconds = 30;
-  const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
-  curl_easy_setopt(curl.get(), CURLOPT_URL, address.c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_REDIR_PROTOCOLS_STR, "https");
-  curl_easy_setopt(curl.get(), CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_CONNECTTIMEOUT, patience_seconds);
-  curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_TIME, patience_seconds);
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, receive);
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &transfer);
-  return curl_easy_perform(curl.get());
-}
 
 std::optional<fs::path> converted_copy(const Publication& publication, const fs::path& folder) {
   std::set<fs::path> copies;
@@ -90,18 +58,17 @@ std::optional<fs::path> locate(const Publication& publication, std::span<const f
 
 fs::path download(const Publication& publication, const fs::path& folder) {
   log_info("Downloading " + publication.address);
-  Transfer transfer{publication.bytes, Progress("download", publication.bytes / 1000, "kB")};
-  const CURLcode result = fetch(publication.address, transfer);
-  if (result != CURLE_OK || sha256(transfer.received) != publication.sha256) {
-    const bool arrived = result == CURLE_OK || result == CURLE_WRITE_ERROR;
+  Fetched fetched{.fault = "the trainer build downloads nothing"};
+  if constexpr (!is_trainer_build) fetched = fetch(publication.address, publication.bytes);
+  if (!fetched.fault.empty() || sha256(fetched.bytes) != publication.sha256) {
     throw InputError(
         "could not download {} ({}).\n       Get it from {}\n       and put it in {}, or in the "
         "folder that CLINICFACE_MODELS names.",
         publication.file_name,
-        arrived ? "what arrived is not the published file" : curl_easy_strerror(result), publication.address,
+        fetched.fault.empty() ? "what arrived is not the published file" : fetched.fault, publication.address,
         folder.string());
   }
-  write_file(folder / publication.file_name, transfer.received);
+  write_file(folder / publication.file_name, fetched.bytes);
   return folder / publication.file_name;
 }
 

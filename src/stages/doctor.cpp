@@ -1,5 +1,7 @@
 #include "clinicface/stages/doctor.h"
 
+#include <Eigen/Version>
+
 #include "clinicface/backend/inference.h"
 #include "clinicface/core/files.h"
 #include "clinicface/core/version.h"
@@ -21,11 +23,14 @@ PretrainedStatus status_of(std::string name, PretrainedFile file, const Runtime&
 }  // namespace
 
 Json library_versions() {
-  return {{"clinicface", version()},
-          {"libtorch", libtorch_version()},
-          {"onnx", CLINICFACE_ONNX_VERSION},
-          {"opencv", CLINICFACE_OPENCV_VERSION},
-          {"eigen", CLINICFACE_EIGEN_VERSION}};
+  Json versions{
+      {"clinicface", version()},
+      {"libtorch", libtorch_version()},
+      {"eigen", std::format("{}.{}.{}", EIGEN_MAJOR_VERSION, EIGEN_MINOR_VERSION, EIGEN_PATCH_VERSION)}};
+#ifndef CLINICFACE_TRAINER
+  versions.update({{"onnx", CLINICFACE_ONNX_VERSION}, {"opencv", CLINICFACE_OPENCV_VERSION}});
+#endif
+  return versions;
 }
 
 DoctorSummary doctor(const fs::path& folder, const Runtime& runtime) {

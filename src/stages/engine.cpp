@@ -4,6 +4,7 @@
 
 #include "clinicface/backend/inference.h"
 #include "clinicface/backend/learner.h"
+#include "clinicface/core/build.h"
 #include "clinicface/evaluation/all_pairs.h"
 #include "clinicface/network/safetensors.h"
 #include "clinicface/pretrained/files.h"
@@ -27,17 +28,17 @@ double validation_error(const Embeddings& embeddings, std::span<const int> label
 }  // namespace
 
 EmbedFunction crop_runner(const Network& network, const Runtime& runtime) {
-  if (resolve_device(runtime.device) == Device::cpu) {
-    return [model = OnnxModel(write_onnx(network), runtime.threads)](std::span<const CropView> crops) {
-      return model.run(crops);
-    };
+  if constexpr (!is_trainer_build) {
+    if (resolve_device(runtime.device) == Device::cpu) {
+      return [model = OnnxModel(write_onnx(network), runtime.threads)](std::span<const CropView> crops) {
+        return model.run(crops);
+      };
+    }
   }
-  return [network, runtime](std::span<const CropView> crops) {
-    return run_network(network, crops, runtime.device, runtime.threads);
-  };
+  return torch_runner(network, runtime.device, runtime.threads);
 }
 
-Engine make_engine(const Recipe& recipe, const Runtime& runtime) {
+Engine make_engine(const Recipe& recipe, const GpuOptions& gpu, const Runtime& runtime) {
   // Validation patients have no centres, so a loss that needs them is stood in for by the default one.
   const LossOptions loss = uses_centres(recipe.loss.kind) ? resolved(LossOptions()) : recipe.loss;
   return {
@@ -45,8 +46,8 @@ Engine make_engine(const Recipe& recipe, const Runtime& runtime) {
       [runtime](const Network& network, const Inputs& inputs, std::span<const Example> examples) {
         return run_network(network, inputs, examples, runtime.device, runtime.threads);
       },
-      [recipe, runtime](const Network& network, const SplitInputs& inputs) {
-        return make_learner(network, inputs, recipe, runtime.device, runtime.threads);
+      [recipe, gpu, runtime](const Network& network, const SplitInputs& inputs) {
+        return make_learner(network, inputs, recipe, runtime.device, runtime.threads, gpu);
       },
       [loss](const Embeddings& embeddings, const Batch& batch) { return loss_of(embeddings, batch, loss); },
       [runtime](const Embeddings& embeddings, std::span<const int> labels) {
@@ -62,7 +63,10 @@ Network untuned_backbone(Backbone backbone, const fs::path& file, std::uint64_t 
     return network;
   }
   const fs::path path = file.empty() ? find_pretrained(PretrainedFile::facenet, runtime.model_folders) : file;
-  return assemble_network(backbone_graph(backbone), read_weight_file(path), path.string());
+  if constexpr (is_trainer_build)
+    return assemble_network(backbone_graph(backbone), read_safetensors(path).weights, path.string());
+  else
+    return assemble_network(backbone_graph(backbone), read_weight_file(path), path.string());
 }
 
 }  // namespace clinicface

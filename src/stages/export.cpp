@@ -123,7 +123,7 @@ Verification write_models(const fs::path& folder, Network network, HeldOutSample
 
   // Always on the CPU, since a GPU's reduced precision would blur the reference.
   const EmbedFunction trained = [&](std::span<const CropView> crops) {
-    const Embeddings plain = run_network(network, crops, Device::cpu, job.threads);
+    const Embeddings plain = torch_runner(network, Device::cpu, job.threads)(crops);
     return job.key ? rotated(plain, *job.key) : plain;
   };
   const ExportVerifier verifier(folder, std::move(sample), trained, job.manifest, job.options, job.threads);

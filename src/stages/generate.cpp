@@ -6,8 +6,8 @@
 #include "clinicface/core/csv.h"
 #include "clinicface/core/fingerprint.h"
 #include "clinicface/core/progress.h"
-#include "clinicface/dataset/links.h"
 #include "clinicface/vision/image.h"
+#include "generated_truth.h"
 
 namespace clinicface {
 namespace {
@@ -47,17 +47,6 @@ std::string truth_csv(const Clinic& clinic, std::span<const Landmarks> landmarks
     csv.end_row();
   }
   return csv.str();
-}
-
-std::vector<Link> true_links(const Clinic& clinic) {
-  std::vector<Link> links;
-  for (std::size_t i = 0; i < clinic.children.size(); ++i) {
-    const Child& child = clinic.children[i];
-    if (child.second) links.push_back({child.first.id, child.second->id, Relation::same});
-    if (child.twin > i)
-      links.push_back({child.first.id, clinic.children[*child.twin].first.id, Relation::twins});
-  }
-  return links;
 }
 
 std::vector<Landmarks> write_photos(const fs::path& folder, const Clinic& clinic, PhotoSize size,
@@ -102,13 +91,7 @@ GenerateSummary generate_clinic(const fs::path& folder, const ClinicOptions& opt
   const Clinic clinic = plan_clinic(options);
   const std::vector<Link> links = true_links(clinic);
   const std::string visits = visits_csv(clinic);
-  GenerateSummary summary{.table = (folder / "visits.csv").string(),
-                          .links = (folder / "links.csv").string(),
-                          .patients = clinic.children.size(),
-                          .photos = clinic.photos.size()};
-  summary.bad_photos = summary.photos - std::ranges::count(clinic.photos, Defect::none, &ClinicPhoto::defect);
-  summary.twin_pairs = std::ranges::count(links, Relation::twins, &Link::relation);
-  summary.second_ids = links.size() - summary.twin_pairs;
+  GenerateSummary summary = summary_of(clinic, folder / "visits.csv", folder / "links.csv");
 
   // One photo's pixels stand for the size and for the way of drawing.
   Fingerprint parts;

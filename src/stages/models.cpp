@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 
+#include "clinicface/core/build.h"
 #include "clinicface/core/fingerprint.h"
 #include "clinicface/network/safetensors.h"
 #include "clinicface/release/manifest.h"
@@ -47,7 +48,7 @@ std::optional<fs::path> exported_run(const fs::path& bundle, const Workspace& wo
   return std::nullopt;
 }
 
-Model open_onnx(const fs::path& path, const Workspace* workspace, const Runtime& runtime) {
+[[maybe_unused]] Model open_onnx(const fs::path& path, const Workspace* workspace, const Runtime& runtime) {
   const bool is_in_bundle = fs::exists(path.parent_path() / bundle_file::manifest);
   const OnnxInput input = is_in_bundle ? OnnxInput() : runtime.onnx_input;
   const MappedFile file(path);
@@ -67,7 +68,8 @@ Model open_onnx(const fs::path& path, const Workspace* workspace, const Runtime&
           embed};
 }
 
-Model open_baseline(const std::string& name, const Workspace& workspace, const Runtime& runtime) {
+[[maybe_unused]] Model open_baseline(const std::string& name, const Workspace& workspace,
+                                     const Runtime& runtime) {
   const auto dataset = std::make_shared<Dataset>(load_dataset(workspace));
   const std::string fingerprint =
       Fingerprint().add(name).add(select_photos(*dataset, Split::train).fingerprint()).hex();
@@ -78,10 +80,13 @@ Model open_baseline(const std::string& name, const Workspace& workspace, const R
 
 Model open_model(const std::string& name, const Workspace* workspace, const Runtime& runtime) {
   if (name == "untuned" || (name.empty() && workspace == nullptr)) return open_untuned(workspace, runtime);
-  if (name.ends_with(".onnx")) return open_onnx(name, workspace, runtime);
-  if (workspace == nullptr)
+  const bool is_onnx = name.ends_with(".onnx");
+  if (workspace == nullptr && !is_onnx)
     throw InputError("the model \"{}\" belongs to a workspace. Name that with -w WORK.", name);
-  if (is_baseline(name)) return open_baseline(name, *workspace, runtime);
+  if constexpr (!is_trainer_build) {
+    if (is_onnx) return open_onnx(name, workspace, runtime);
+    if (is_baseline(name)) return open_baseline(name, *workspace, runtime);
+  }
   const Run run = find_run(*workspace, name);
   return {run.name, run.fingerprint, run.folder,
           when_needed([=] { return crop_runner(load_network(run), runtime); })};

@@ -95,22 +95,16 @@ void begin_run(const TrainingJob& job, const Dataset& dataset, Lineage lineage, 
   write_run_record(job.run_folder, record);
 }
 
-void train_to_the_end(TrainingJob& job, const Runtime& runtime, RunRecord& record) {
+void train_to_the_end(TrainingJob& job, const GpuOptions& gpu, const Runtime& runtime, RunRecord& record) {
   const Device device = resolve_device(runtime.device);
   log_info(std::format("Training {} on {} of {} ({})", job.run_folder.filename().string(),
                        counted(job.train.size(), "photo"), counted(job.train.patients.size(), "patient"),
                        enum_name(device)));
-  // Three checkpoints exist while one is written, and each holds five copies of the weights.
-  std::size_t weight_bytes = 0;
-  for (const auto& [name, tensor] : job.untuned.weights) weight_bytes += bytes_of(tensor.values).size();
-  for (const fs::directory_entry& file : fs::directory_iterator(job.run_folder)) {
-    if (file.is_regular_file()) weight_bytes -= std::min<std::size_t>(weight_bytes, file.file_size() / 15);
-  }
-  require_disk_space(job.run_folder, 15 * weight_bytes, "the checkpoints");
+  require_disk_space(job.run_folder, disk_bytes_needed(job), "the checkpoints and the cached features");
 
   const BlasThreads blas_threads(runtime.threads);
   job.stop_requested = runtime.watch_for_stop();
-  const TrainedNetwork trained = train_network(job, make_engine(job.recipe, runtime));
+  const TrainedNetwork trained = train_network(job, make_engine(job.recipe, gpu, runtime));
   write_safetensors(job.run_folder / model_file_name, trained.network.weights,
                     {{"format", "1"}, {"backbone", enum_name(record.backbone)}});
   record.model_fingerprint = fingerprint_of(trained.network.weights);
@@ -162,7 +156,7 @@ TrainSummary train(const Workspace& workspace, const TrainOptions& options, std:
   const bool up_to_date = record.finish_order > 0 && fs::exists(job.run_folder / model_file_name);
   if (!up_to_date) {
     if (parent) job.parent = load_network(*parent);
-    train_to_the_end(job, runtime, record);
+    train_to_the_end(job, options.gpu, runtime, record);
   }
   // A run that is asked for again becomes the latest, which is the one that later commands mean.
   record.finish_order = 1;

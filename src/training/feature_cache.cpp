@@ -53,7 +53,8 @@ void fill_file(const fs::path& path, const Shape& shape, const EmbedFunction& ru
 
 FeatureCache::FeatureCache(const fs::path& folder, const Network& frozen, const EmbedFunction& run,
                            const PhotoSet& photos, std::size_t views)
-    : row_bytes_(element_count(frozen.graph.back().shape) * sizeof(Eigen::half)),
+    : rows_(photos.size()),
+      row_bytes_(row_bytes(frozen.graph.back().shape)),
       files_per_view_((photos.size() + rows_per_file - 1) / rows_per_file) {
   const std::string network = fingerprint_of(frozen.weights) + frozen.graph.back().name;
   std::vector<std::pair<fs::path, std::vector<Example>>> missing;
@@ -75,7 +76,6 @@ FeatureCache::FeatureCache(const fs::path& folder, const Network& frozen, const 
   for (const fs::path& path : fs::directory_iterator(folder)) {
     if (std::ranges::find(paths, path) == paths.end()) fs::remove(path);
   }
-  require_disk_space(folder, missing_rows * row_bytes_, "the features of the frozen layers");
   Progress progress("frozen layers", missing_rows, "images");
   for (const auto& [path, examples] : missing) {
     fill_file(path, frozen.graph.back().shape, run, photos.inputs(), examples);
@@ -85,10 +85,16 @@ FeatureCache::FeatureCache(const fs::path& folder, const Network& frozen, const 
 }
 
 Inputs FeatureCache::inputs() const {
-  return {Inputs::Type::float16, [this](Example example, std::span<char> out) {
+  return {Inputs::Type::float16,
+          [this](Example example, std::span<char> out) {
             const MappedFile& file = maps_[example.view * files_per_view_ + example.row / rows_per_file];
             file.bytes().copy(out.data(), row_bytes_, example.row % rows_per_file * row_bytes_);
-          }};
+          },
+          rows_, maps_.size() / files_per_view_};
+}
+
+std::size_t FeatureCache::row_bytes(const Shape& features) {
+  return element_count(features) * sizeof(Eigen::half);
 }
 
 }  // namespace clinicface

@@ -13,13 +13,17 @@ struct LayerOutputs {
   Embeddings validation;
 };
 
+/// How many views of each training photo the job caches.
+std::size_t cached_views(const TrainingJob& job);
+/// Whether finding the start, or phase 1, reads the trunk's outputs.
+bool start_uses_cache(const Recipe& recipe);
+
 /// Runs the layers that a phase leaves alone. The trunk, which is the backbone below `top_layer`, runs
 /// only once, when it is first needed.
 class FrozenLayers {
  public:
   FrozenLayers(const TrainingJob& job, const Engine& engine);
 
-  /// How many views of each training photo are cached.
   std::size_t views() const { return views_; }
   /// The inputs of the layers from `top_layer` up.
   SplitInputs trunk_outputs();

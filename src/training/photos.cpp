@@ -14,10 +14,14 @@ std::string PhotoSet::fingerprint() const {
 }
 
 Inputs PhotoSet::inputs() const {
-  return {.read = [this](Example example, std::span<char> out) {
-    render_view(crops[example.row], example.view, crop_hashes[example.row],
-                std::span<std::uint8_t, crop_bytes>(reinterpret_cast<std::uint8_t*>(out.data()), crop_bytes));
-  }};
+  return {.read =
+              [this](Example example, std::span<char> out) {
+                render_view(crops[example.row], plan_view(example.view, crop_hashes[example.row]),
+                            std::span<std::uint8_t, crop_bytes>(reinterpret_cast<std::uint8_t*>(out.data()),
+                                                                crop_bytes));
+              },
+          .rows = size(),
+          .view_seeds = crop_hashes};
 }
 
 PhotoSet select_photos(const Dataset& dataset, Split split, std::size_t max_photos,

@@ -64,8 +64,7 @@ class StartSearch {
     const std::string given_name = job_.parent ? "the earlier run" : "a random head";
     const bool is_fitted = recipe.head_start == HeadStart::closed_form;
     RunHistory& history = best_.state.history;
-    if (!is_fitted && recipe.head.learning_rate == 0 && !uses_centres(recipe.loss.kind)) {
-      // Nothing here would use a cache of the trunk.
+    if (!start_uses_cache(recipe)) {
       history = {given_name, error_from_crops(job_.untuned), error_from_crops(given)};
       best_.state.best = std::move(given.weights);
       return std::move(best_);

@@ -103,7 +103,7 @@ class Trainer {
     backbone_outputs_.reset();
     if (phase == 2) return frozen_->trunk_outputs();
     frozen_.reset();
-    return {job_.train.inputs(), job_.validation.inputs(), job_.validation.size()};
+    return {job_.train.inputs(), job_.validation.inputs()};
   }
 
   std::unique_ptr<Learner> make_learner(int phase) {

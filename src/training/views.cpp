@@ -18,29 +18,24 @@ void mirror(Pixels pixels) {
 }
 
 /// About as much as a detector's landmarks err.
-void reframe(CropView crop, Random& random, Pixels out) {
+Similarity random_move(Random& random) {
   const double scale = std::exp(random.normal(0, 0.04));
   const double angle = random.normal(0, 0.04);
   Similarity move{scale * std::cos(angle), scale * std::sin(angle), {}};
   const Point nose = crop_landmarks[2];
   const Point moved = move(nose);
   move.shift = {nose.x - moved.x + random.normal(0, 2), nose.y - moved.y + random.normal(0, 2)};
-  warp_to_crop(view_of(crop), move, out);
+  return move;
 }
 
-/// Shrinks the picture and enlarges it again.
-void soften(Pixels pixels, Random& random) {
-  const Similarity shrink{random.uniform(0.3, 0.7), 0, {}};
+void soften(Pixels pixels, double scale) {
+  const Similarity shrink{scale, 0, {}};
   Crop small;
   warp_to_crop(view_of(pixels), shrink, small);
   warp_to_crop(view_of(small), shrink.inverse(), pixels);
 }
 
-void recolour(Pixels pixels, Random& random) {
-  const auto saturation = static_cast<float>(random.chance(0.2) ? 0 : random.uniform(0.6, 1.3));
-  const double exposure = random.normal(0, 0.15);
-  std::array<float, 3> gains{};
-  for (float& gain : gains) gain = static_cast<float>(std::exp(exposure + random.normal(0, 0.05)));
+void recolour(Pixels pixels, float saturation, const std::array<float, 3>& gains) {
   for (std::size_t at = 0; at < crop_bytes; at += 3) {
     const float grey = static_cast<float>(pixels[at] + pixels[at + 1] + pixels[at + 2]) / 3;
     for (std::size_t c = 0; c < 3; ++c) {
@@ -52,16 +47,27 @@ void recolour(Pixels pixels, Random& random) {
 
 }  // namespace
 
-void render_view(CropView crop, std::uint64_t view, std::uint64_t seed, Pixels out) {
-  if (view < 2) {
-    std::ranges::copy(crop, out.begin());
+ViewPlan plan_view(std::uint64_t view, std::uint64_t seed) {
+  ViewPlan plan{.is_altered = view >= 2, .is_mirrored = view % 2 == 1};
+  if (!plan.is_altered) return plan;
+  Random random(seed, "view", view);
+  plan.move = random_move(random);
+  if (random.chance(0.3)) plan.shrink = random.uniform(least_shrink, 0.7);
+  plan.saturation = static_cast<float>(random.chance(0.2) ? 0 : random.uniform(0.6, 1.3));
+  const double exposure = random.normal(0, 0.15);
+  for (float& gain : plan.gains) gain = static_cast<float>(std::exp(exposure + random.normal(0, 0.05)));
+  return plan;
+}
+
+void render_view(CropView crop, const ViewPlan& plan, Pixels out) {
+  if (plan.is_altered) {
+    warp_to_crop(view_of(crop), plan.move, out);
+    if (plan.shrink < 1) soften(out, plan.shrink);
+    recolour(out, plan.saturation, plan.gains);
   } else {
-    Random random(seed, "view", view);
-    reframe(crop, random, out);
-    if (random.chance(0.3)) soften(out, random);
-    recolour(out, random);
+    std::ranges::copy(crop, out.begin());
   }
-  if (view % 2 == 1) mirror(out);
+  if (plan.is_mirrored) mirror(out);
 }
 
 }  // namespace clinicface

@@ -49,18 +49,18 @@ TEST_CASE("The backbone gives facenet-pytorch's outputs, in ATen and as TorchScr
   }
   const test::ScratchFolder folder;
   write_torchscript(network, folder / "model.pt");
-  CHECK(largest_difference(run_network(network, views, Device::cpu, 2).values, expected) < 1e-4);
+  CHECK(largest_difference(torch_runner(network, Device::cpu, 2)(views).values, expected) < 1e-4);
   CHECK(largest_difference(load_torchscript(folder / "model.pt", 2)(views).values, expected) < 1e-4);
 }
 
 TEST_CASE("An embedding depends neither on its batch nor on the form of the network") {
   Network network{with_head(backbone_graph(Backbone::compact))};
   initialise_missing_weights(network, 3);
-  const Embeddings together = run_network(network, views, Device::cpu, 2);
+  const Embeddings together = torch_runner(network, Device::cpu, 2)(views);
   CHECK(largest_difference(together[0], together[2]) > 0.01);
-  CHECK(largest_difference(run_network(network, std::span(views).last(1), Device::cpu, 2)[0], together[2]) <
+  CHECK(largest_difference(torch_runner(network, Device::cpu, 2)(std::span(views).last(1))[0], together[2]) <
         1e-5);
-  CHECK(largest_difference(run_network(fold_for_inference(network), views, Device::cpu, 2).values,
+  CHECK(largest_difference(torch_runner(fold_for_inference(network), Device::cpu, 2)(views).values,
                            together.values) < 1e-5);
   const test::ScratchFolder folder;
   write_torchscript(network, folder / "model.pt");

@@ -45,3 +45,20 @@ TEST_CASE("generate leaves a folder of other files alone", "[generate]") {
   CHECK_THAT(result.errors, Catch::Matchers::ContainsSubstring("holds other files"));
   CHECK(read_file(photo) == "precious");
 }
+
+TEST_CASE("generate --crops makes a workspace that is ready, and never replaces another", "[generate]") {
+  const ScratchFolder folder;
+  const std::vector<std::string> command{"generate", folder / "work", "--crops", "--patients",
+                                         "30",       "--photos",      "150"};
+  const Json summary = run_for_json(command);
+  const Json embedded =
+      run_for_json({"embed", "-w", folder / "work", "--model", "eigenfaces", "-o", folder / "e.csv"});
+  CHECK(embedded["photos"] == 150 - summary["bad_photos"].get<int>());
+  CHECK(run_for_json(command)["up_to_date"] == true);
+
+  const std::string table = read_file(folder / "work/photos.csv");
+  const CommandResult other = run_command({"generate", folder / "work", "--crops", "--patients", "31"});
+  CHECK(other.code == 2);
+  CHECK_THAT(other.errors, Catch::Matchers::ContainsSubstring("holds other photos"));
+  CHECK(read_file(folder / "work/photos.csv") == table);
+}

@@ -22,6 +22,7 @@ std::string libtorch_version();
 /// maps are flattened as [C, H, W].
 Embeddings run_network(const Network& network, const Inputs& inputs, std::span<const Example> examples,
                        Device device, int threads);
-Embeddings run_network(const Network& network, std::span<const CropView> crops, Device device, int threads);
+/// The same for a network that takes crops. Its weights go to the device once.
+EmbedFunction torch_runner(const Network& network, Device device, int threads);
 
 }  // namespace clinicface

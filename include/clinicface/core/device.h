@@ -4,7 +4,7 @@
 
 namespace clinicface {
 
-/// Where a network runs. `auto_` takes CUDA, then Apple's MPS, then the CPU.
+/// Where a network runs. `auto_` takes CUDA if it can, and otherwise the CPU.
 enum class Device { auto_, cpu, cuda, mps };
 CLINICFACE_JSON_ENUM(Device, auto_, cpu, cuda, mps)
 

@@ -7,7 +7,7 @@
 namespace clinicface {
 
 struct GenerateSummary {
-  /// Paths of the files that `prepare` takes.
+  /// Paths of the files that `prepare` takes, or of the workspace's own.
   std::string table;
   std::string links;
   std::size_t patients = 0;
@@ -24,5 +24,9 @@ CLINICFACE_JSON(GenerateSummary, table, links, patients, photos, bad_photos, twi
 /// beside them. The folder must be new, empty or an earlier generated clinic, which is replaced.
 GenerateSummary generate_clinic(const fs::path& folder, const ClinicOptions& options, PhotoSize size,
                                 const Runtime& runtime);
+
+/// Makes a workspace that is ready to train on, as `prepare` and `split` would with a perfect detector.
+/// It needs no image library. A workspace that holds other photos is refused.
+GenerateSummary generate_crops(const fs::path& folder, const ClinicOptions& options, const Runtime& runtime);
 
 }  // namespace clinicface

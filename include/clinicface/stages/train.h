@@ -18,9 +18,10 @@ struct TrainOptions : Recipe {
   std::string weights;
   /// A kill loses at most about this much work.
   double checkpoint_seconds = 60;
+  GpuOptions gpu;
 };
 NLOHMANN_DEFINE_DERIVED_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TrainOptions, Recipe, name, from, weights,
-                                                        checkpoint_seconds)
+                                                        checkpoint_seconds, gpu)
 
 /// In stages/train_summary.h.
 struct TrainSummary;

@@ -22,7 +22,11 @@ class FeatureCache {
   /// Valid while the cache lives.
   Inputs inputs() const;
 
+  /// On the disk, for one view of one photo.
+  static std::size_t row_bytes(const Shape& features);
+
  private:
+  std::size_t rows_;
   std::size_t row_bytes_;
   std::size_t files_per_view_;
   std::vector<MappedFile> maps_;

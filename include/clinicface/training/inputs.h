@@ -30,6 +30,18 @@ struct Inputs {
   Type type = Type::uint8;
   /// Copies out one example's values, with the channels last. Several threads may call it at once.
   std::function<void(Example, std::span<char>)> read;
+  std::size_t rows = 0;
+  /// The views of each row that are stored.
+  std::size_t views = 1;
+  /// Only for crops, whose further views are drawn when they are read: each row's seed for `plan_view`.
+  std::span<const std::uint64_t> view_seeds;
 };
+
+/// Every row of view 0, then every row of view 1, and so on.
+inline std::vector<Example> stored_examples(const Inputs& inputs) {
+  std::vector<Example> examples(inputs.views * inputs.rows);
+  for (std::size_t i = 0; i < examples.size(); ++i) examples[i] = {i % inputs.rows, i / inputs.rows};
+  return examples;
+}
 
 }  // namespace clinicface

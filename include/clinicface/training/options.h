@@ -89,6 +89,15 @@ CLINICFACE_JSON(Recipe, backbone, head_start, loss, batch, head, top, all, top_l
                 batch_statistics, dropout, average_steps, max_validation_photos, precision, max_epochs,
                 max_time)
 
+/// Ways to keep a GPU busy. They change a result only by rounding, so they are no part of a recipe.
+struct GpuOptions {
+  /// A phase's crops or features are copied to the device once, and views are drawn there.
+  bool resident = false;
+  /// Each step replays a CUDA graph.
+  bool graphs = false;
+};
+CLINICFACE_JSON(GpuOptions, resident, graphs)
+
 /// The recipe with nothing left implicit: the loss's constants and each phase's `max_epochs` are filled
 /// in. Throws an InputError for a setting that breaks its rule.
 Recipe resolved(Recipe recipe);

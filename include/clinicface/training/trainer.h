@@ -20,7 +20,6 @@ struct Interrupted : std::runtime_error {
 struct SplitInputs {
   Inputs train;
   Inputs validation;
-  std::size_t validation_rows = 0;
 };
 
 /// The numerical work of training, which other modules supply.
@@ -65,6 +64,9 @@ struct TrainedNetwork {
 
 /// Throws an InputError when either set of photos cannot form a triplet.
 void require_triplets(const TrainingJob& job);
+
+/// The most that the job's checkpoints and cached features will add to the disk.
+std::size_t disk_bytes_needed(const TrainingJob& job);
 
 /// Starts the head and runs the three phases, or carries on from the run folder's checkpoint.
 TrainedNetwork train_network(const TrainingJob& job, const Engine& engine);
