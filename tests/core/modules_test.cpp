@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
@@ -15,15 +14,16 @@ namespace {
 using Names = std::set<std::string>;
 
 struct ModuleTable {
-  /// All that each module may include, itself too.
+  /// All the modules that each module may include, itself too.
   std::map<std::string, Names> allowed;
-  /// The modules that own each outside library.
-  std::map<std::string, Names> owners;
+  /// The outside libraries in each module's row, and those that any module may use.
+  std::map<std::string, Names> libraries;
+  Names common;
 };
 
-Names quoted_names(const std::string& cell) {
+Names quoted_names(const std::string& text) {
   Names names;
-  std::istringstream parts(cell);
+  std::istringstream parts(text);
   for (std::string name; std::getline(parts, name, '`') && std::getline(parts, name, '`');)
     names.insert(name);
   return names;
@@ -33,6 +33,7 @@ ModuleTable read_module_table() {
   ModuleTable table;
   std::istringstream page(read_file(test::source_file("docs/architecture.md")));
   for (std::string line; std::getline(page, line);) {
+    if (line.starts_with("- Any module may")) table.common.merge(quoted_names(line));
     if (!line.starts_with("| `")) continue;
     parse_csv(line, '|', "the module table", [&table](std::vector<std::string>& cells, std::size_t) {
       if (cells.size() != 6) return;
@@ -43,45 +44,55 @@ ModuleTable read_module_table() {
           allowed.insert(theirs.begin(), theirs.end());
       }
       table.allowed[module] = allowed;
-      for (const std::string& library : quoted_names(cells[4])) table.owners[library].insert(module);
+      table.libraries[module] = quoted_names(cells[4]);
     });
   }
   return table;
 }
 
-void check_includes(const ModuleTable& table, const std::string& module, const fs::path& file,
-                    bool is_public) {
-  constexpr std::string_view directive = "#include ";
-  std::istringstream source(read_file(file));
-  for (std::string line; std::getline(source, line);) {
-    if (!line.starts_with(directive)) continue;
-    const fs::path header =
-        line.substr(directive.size() + 1, line.find_last_of("\">") - directive.size() - 1);
-    const std::string first = header.begin()->stem().string();
-    INFO(file.string() << ": " << line);
-    CHECK(*header.begin() != "..");
-    if (first == "clinicface") CHECK(table.allowed.at(module).contains(std::next(header.begin())->string()));
-    if (line[directive.size()] == '<' && table.owners.contains(first))
-      CHECK((table.owners.at(first).contains(module) && !is_public));
+Names folders_in(const fs::path& root) {
+  Names names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(test::source_file(root))) {
+    if (entry.is_directory()) names.insert(entry.path().filename().string());
   }
+  return names;
 }
 
-TEST_CASE("Every include follows the module table in docs/architecture.md") {
-  const ModuleTable table = read_module_table();
-  for (const std::string root : {"include/clinicface", "src"}) {
-    std::size_t modules = 0;
-    for (const fs::path& folder : fs::directory_iterator(test::source_file(root))) {
-      const std::string module = folder.filename().string();
-      INFO(module);
-      REQUIRE(table.allowed.contains(module));
-      ++modules;
-      for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
-        if (file.extension() == ".h" || file.extension() == ".cpp")
-          check_includes(table, module, file, root != "src");
-      }
+/// Checks a folder's includes of other modules, and returns the outside libraries that it includes.
+Names check_includes(const ModuleTable& table, const fs::path& root, const std::string& module) {
+  constexpr std::string_view directive = "#include ";
+  Names libraries;
+  for (const fs::path& file : fs::recursive_directory_iterator(test::source_file(root / module))) {
+    if (file.extension() != ".h" && file.extension() != ".cpp") continue;
+    std::istringstream source(read_file(file));
+    for (std::string line; std::getline(source, line);) {
+      if (!line.starts_with(directive)) continue;
+      const fs::path header =
+          line.substr(directive.size() + 1, line.find_last_of("\">") - directive.size() - 1);
+      const std::string first = header.begin()->stem().string();
+      INFO(file.string() << ": " << line);
+      CHECK(*header.begin() != "..");
+      if (first == "clinicface")
+        CHECK(table.allowed.at(module).contains(std::next(header.begin())->string()));
+      // A header of the standard library has neither a folder nor an extension.
+      if (line[directive.size()] == '<' && header != first && !table.common.contains(first))
+        libraries.insert(first);
     }
-    CHECK(modules == table.allowed.size());
   }
+  return libraries;
+}
+
+TEST_CASE("The module table in docs/architecture.md is true of every include") {
+  const ModuleTable table = read_module_table();
+  Names modules;
+  for (const auto& [module, libraries] : table.libraries) {
+    INFO(module);
+    modules.insert(module);
+    CHECK(check_includes(table, "src", module) == libraries);
+    CHECK(check_includes(table, "include/clinicface", module) == Names());
+  }
+  CHECK(folders_in("src") == modules);
+  CHECK(folders_in("include/clinicface") == modules);
 }
 
 }  // namespace
