@@ -6,6 +6,10 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   endif()
   # Each shared library that is loaded without need slows every start of the program.
   add_link_options(LINKER:--as-needed)
+elseif(APPLE)
+  # The program runs with conda-forge's libc++, and the headers would otherwise judge by the system's, which
+  # reads no floating-point number before macOS 26.
+  add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)
 endif()
 
 # Defines the library clinicface::NAME from the sources in the calling folder.

@@ -37,17 +37,17 @@ find_installer() {
   echo "$data_home/micromamba"
 }
 
-# MKL exists for x86-64 alone.
 wanted_packages() {
   if [[ -n ${with_cuda:-} ]]; then
     sed 's/=cpu_mkl/=cuda129_mkl/' "$root/environment.yml"
     printf '  - %s\n' cuda-cudart-dev cuda-crt
     return
   fi
-  case "$(conda_platform)" in
-    *-64) cat "$root/environment.yml" ;;
-    *) sed 's/=cpu_mkl/=cpu_generic/' "$root/environment.yml" ;;
-  esac
+  local edits=
+  # MKL exists for x86-64 alone. A Mac compiles with clangxx, and has a linker of its own.
+  [[ $(conda_platform) == *-64 ]] || edits+='s/=cpu_mkl/=cpu_generic/;'
+  [[ $(conda_platform) != osx-* ]] || edits+='/ cxx-compiler=/d;/ mold=/d;'
+  sed -e "$edits" "$root/environment.yml"
 }
 
 create_environment() {
@@ -69,5 +69,11 @@ cmp -s <(wanted_packages) "$env_prefix/clinicface-environment.yml" || create_env
 
 export CONDA_PREFIX=$env_prefix
 export PATH=$env_prefix/bin:$PATH
+export CXX=$env_prefix/bin/c++
+if [[ $(conda_platform) == osx-* ]]; then
+  CXX=$env_prefix/bin/clang++
+  # CMake leaves finding the SDK to the compiler, and only Apple's own knows where it is.
+  export SDKROOT=${SDKROOT:-$(xcrun --show-sdk-path)}
+fi
 # Relative paths in the cache let several checkouts share compiled objects.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=true
