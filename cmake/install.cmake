@@ -1,10 +1,12 @@
-# `cmake --install build --prefix DIR` gives the program, its configs, and the libraries as a CMake package.
+# `cmake --install build --prefix DIR` gives the program, its configs and manual, and the libraries as a CMake package.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set_target_properties(clinicface PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS clinicface)
-install(DIRECTORY configs docs DESTINATION ${CMAKE_INSTALL_DATADIR}/clinicface)
+install(DIRECTORY configs docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/clinicface)
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/clinicface)
+install(FILES data/README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/clinicface/data)
 install(DIRECTORY include/clinicface TYPE INCLUDE)
 
 foreach(module_file IN LISTS module_files)
