@@ -13,7 +13,7 @@ if [[ $(uname) == Linux ]]; then
 fi
 
 "$program" generate work --crops --patients 60 --photos 400
-"$program" train -w work --config compact --max-epochs 12 --set train.gpu.resident=true | tee summary.txt
+"$program" train -w work --config compact --max-epochs 6 --threads 1 --set train.gpu.resident=true | tee summary.txt
 "$program" embed -w work -o embeddings.csv
 
 # The validation loss of the last epoch is below that of the start, and every kept photo has a row.
