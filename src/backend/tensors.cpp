@@ -2,7 +2,6 @@
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <ATen/cpu/Utils.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
 #include <torch/version.h>
@@ -37,8 +36,12 @@ at::Device start_torch(Device requested, int threads) {
   return {enum_name(resolve_device(requested))};
 }
 
-bool has_fast_bfloat16(Device device) {
-  return resolve_device(device) == Device::cpu && at::cpu::is_avx512_bf16_supported();
+bool has_fast_bfloat16([[maybe_unused]] Device device) {
+#ifdef __x86_64__
+  return resolve_device(device) == Device::cpu && __builtin_cpu_supports("avx512bf16") != 0;
+#else
+  return false;
+#endif
 }
 
 at::Tensor to_torch(const Tensor& tensor, at::Device device) {

@@ -3,6 +3,7 @@
 #include <Eigen/Version>
 
 #include "clinicface/backend/inference.h"
+#include "clinicface/core/build.h"
 #include "clinicface/core/files.h"
 #include "clinicface/core/version.h"
 #include "clinicface/pretrained/files.h"
@@ -14,7 +15,9 @@ PretrainedStatus status_of(std::string name, PretrainedFile file, const Runtime&
   try {
     if (const auto path = locate(publication_of(file), runtime.model_folders))
       return {std::move(name), path->string()};
-    return {std::move(name), "", "not here yet; it will be downloaded from " + publication_of(file).address};
+    return {std::move(name), "",
+            (is_trainer_build ? "not here; get it from " : "not here yet; it will be downloaded from ") +
+                publication_of(file).address};
   } catch (const InputError& error) {
     return {std::move(name), "", error.what()};
   }
