@@ -10,6 +10,7 @@
 #include "clinicface/intake/review_files.h"
 #include "form_rows.h"
 #include "media_index.h"
+#include "numbered_repeats.h"
 
 namespace clinicface {
 namespace {
@@ -94,11 +95,12 @@ bool is_code(const std::string& other, const std::string& id) {
          word == "yes" || word == "false" || word == "true" || word == "new";
 }
 
-std::vector<Link> links_in(const std::vector<JoinedRow>& rows) {
+void add_links(const std::vector<JoinedRow>& rows, std::span<RegisterRow> read, std::vector<Link>& all) {
   std::set<std::string> filed;
   for (const JoinedRow& row : rows) filed.insert(usable_id(row.cell(patient_field)));
   std::set<Link> links;
-  for (const JoinedRow& row : rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const JoinedRow& row = rows[i];
     if (row.is_malformed() || row.is_rejected()) continue;
     const std::string id = usable_id(row.cell(patient_field));
     for (const auto& [field, relation] :
@@ -106,10 +108,10 @@ std::vector<Link> links_in(const std::vector<JoinedRow>& rows) {
       const std::string other = usable_id(row.cell(field));
       if (id.empty() || other.empty() || other == id || (is_code(other, id) && !filed.contains(other)))
         continue;
-      links.insert({id, other, relation});
+      links.insert(read[i].links.emplace_back(Link{id, other, relation}));
     }
   }
-  return {links.begin(), links.end()};
+  all.assign(links.begin(), links.end());
 }
 
 void describe_columns(const std::vector<FormTable>& tables, Register& into) {
@@ -169,6 +171,7 @@ void add_tables(const std::vector<TableSource>& sources, const TableOptions& opt
   tables.reserve(sources.size());
   for (const TableSource& source : sources)
     tables.push_back(read_form_table(source.file, source.name, fields, options));
+  key_numbered_repeats(tables, sources);
   require_columns(tables, sources, fields);
   describe_columns(tables, into);
 
@@ -200,7 +203,7 @@ void add_tables(const std::vector<TableSource>& sources, const TableOptions& opt
     row.file = std::move(match.file);
     if (!row.fault) row.fault = match.fault;
   }
-  into.links = links_in(rows);
+  add_links(rows, std::span(into.rows).last(rows.size()), into.links);
 }
 
 }  // namespace clinicface

@@ -42,6 +42,10 @@ std::vector<ColumnSpec> usual_specs() {
           {"review's verdict", "", {"reviewstate", "validationstatus"}},
           {"submission's key", "", {"key", "uuid", "formid", "*instanceid"}},
           {"parent row's key", "", {"parentkey", "submissionuuid"}},
+          {"row's number", "", {"number"}},
+          {"form's number", "", {"number0"}},
+          {"repeat's number", "", {"number1"}},
+          {"inner repeat's number", "", {"number2"}},
           {"patient's name",
            "--name-column",
            {"*patientname", "*childname", "*childsname", "*fullname", "name"}}};

@@ -28,6 +28,10 @@ enum Field : std::size_t {
   review_field,
   key_field,
   parent_key_field,
+  row_number_field,
+  form_number_field,
+  repeat_number_field,
+  inner_number_field,
   name_field,
   first_landmark,
   first_group = first_landmark + 10

@@ -9,7 +9,22 @@
 namespace clinicface {
 namespace {
 
-std::pair<std::string, std::string> pair_of(const Link& link) { return std::minmax(link.a, link.b); }
+bool is_gone(const std::string& id, const Withdrawals& withdrawals) {
+  return id.empty() || withdrawals.has_id(id);
+}
+
+/// Where a links file and a column speak of the same pair, the file wins.
+void drop_overruled(Decisions& decisions, const Withdrawals& withdrawals) {
+  std::set<IdPair> decided;
+  for (const Link& link : decisions.links) {
+    decided.insert(pair_of(link));
+    if (withdrawals.has_id(link.a)) decided.insert({"", link.b});
+    if (withdrawals.has_id(link.b)) decided.insert({"", link.a});
+  }
+  std::erase_if(decisions.stated_links, [&](const StatedLink& stated) {
+    return decided.contains(pair_of(stated.link)) || withdrawals.are_apart(stated.link.a, stated.link.b);
+  });
+}
 
 /// Finds the rows that a correction names, by the photo's whole name or else by its file's name.
 class RowFinder {
@@ -94,15 +109,15 @@ std::vector<Link> read_given_links(const PrepareOptions& options, const Register
 
 Decisions read_decisions(const Workspace& workspace) {
   const DataFiles files(workspace);
-  Decisions decisions;
+  Decisions decisions{.stated_links = read_stated_links(workspace)};
   if (fs::exists(files.given_links)) decisions.links = read_links(files.given_links);
   if (fs::exists(files.given_corrections)) decisions.corrections = read_corrections(files.given_corrections);
   return decisions;
 }
 
 void drop_withdrawn(std::vector<Link>& links, const Withdrawals& withdrawals) {
-  std::erase_if(links,
-                [&](const Link& link) { return withdrawals.has_id(link.a) || withdrawals.has_id(link.b); });
+  std::erase_if(
+      links, [&](const Link& link) { return is_gone(link.a, withdrawals) || is_gone(link.b, withdrawals); });
 }
 
 void write_decisions(const Workspace& workspace, Decisions decisions, Withdrawals& withdrawals) {
@@ -117,15 +132,18 @@ void write_decisions(const Workspace& workspace, Decisions decisions, Withdrawal
                 [&](const Correction& correction) { return withdrawals.has_id(correction.patient); });
   write_if_changed(files.given_links, links_csv(decisions.links));
   write_if_changed(files.given_corrections, corrections_csv(decisions.corrections));
+  write_stated_links(workspace, std::move(decisions.stated_links), withdrawals);
 }
 
 Decisions update_decisions(const Workspace& workspace, const PrepareOptions& options, const Register& input,
-                           std::vector<std::string>& warnings) {
+                           const Withdrawals& withdrawals, std::vector<std::string>& warnings) {
   const Decisions earlier = read_decisions(workspace);
-  const Decisions now{
+  Decisions now{
       options.links.empty() ? earlier.links : read_given_links(options, input, warnings),
-      options.corrections.empty() ? earlier.corrections : read_given_corrections(options, input, warnings)};
-  std::set<std::pair<std::string, std::string>> linked;
+      options.corrections.empty() ? earlier.corrections : read_given_corrections(options, input, warnings),
+      update_stated_links(earlier.stated_links, input)};
+  drop_overruled(now, withdrawals);
+  std::set<IdPair> linked;
   std::set<std::string> corrected;
   for (const Link& link : now.links) linked.insert(pair_of(link));
   for (const Correction& correction : now.corrections) corrected.insert(correction.photo);
@@ -143,21 +161,28 @@ Decisions update_decisions(const Workspace& workspace, const PrepareOptions& opt
   return now;
 }
 
-std::vector<Link> links_in_force(const Decisions& decisions, const Register& input,
-                                 const Withdrawals& withdrawals) {
-  std::set<std::pair<std::string, std::string>> decided;
-  std::set<Link> links;
-  const auto add = [&links](const Link& link) {
-    links.insert({pair_of(link).first, pair_of(link).second, link.relation});
+std::vector<Link> links_in_force(const Decisions& decisions, const Withdrawals& withdrawals) {
+  std::set<Link> distinct;
+  const auto add = [&distinct](const Link& link) {
+    distinct.insert({pair_of(link).first, pair_of(link).second, link.relation});
   };
-  for (const Link& link : decisions.links) {
-    decided.insert(pair_of(link));
-    add(link);
+  for (const Link& link : decisions.links) add(link);
+  for (const StatedLink& stated : decisions.stated_links) add(stated.link);
+  std::vector<Link> links(distinct.begin(), distinct.end());
+  drop_withdrawn(links, withdrawals);
+  return links;
+}
+
+std::set<std::string> held_ids(const Decisions& decisions, const Withdrawals& withdrawals) {
+  const Identities identities(links_in_force(decisions, withdrawals),
+                              [](const std::string&) { return true; });
+  std::set<std::string> held;
+  for (const StatedLink& stated : decisions.stated_links) {
+    const auto& [a, b, relation] = stated.link;
+    if (relation != Relation::same || is_gone(a, withdrawals) == is_gone(b, withdrawals)) continue;
+    for (const std::string& id : identities.ids_of(is_gone(a, withdrawals) ? b : a)) held.insert(id);
   }
-  for (const Link& link : input.links) {
-    if (!decided.contains(pair_of(link)) && !withdrawals.are_apart(link.a, link.b)) add(link);
-  }
-  return {links.begin(), links.end()};
+  return held;
 }
 
 std::vector<std::optional<Correction>> corrections_by_row(const Decisions& decisions, const Register& input) {

@@ -7,6 +7,7 @@
 
 #include "clinicface/core/text.h"
 #include "crop_cache.h"
+#include "near_copies.h"
 
 namespace clinicface {
 namespace {
@@ -55,12 +56,14 @@ FilteredPhotos filter_photos(const Register& input, const Decisions& decisions,
   // A clash of names should end the run before the slow part.
   photo_table_csv(result.table);
   const std::vector<std::optional<Correction>> corrections = corrections_by_row(decisions, input);
+  const std::set<std::string> held = held_ids(decisions, withdrawals);
   std::vector<CropJob> jobs;
   std::vector<std::size_t> job_rows;
   for (std::size_t i = 0; i < input.rows.size(); ++i) {
     const RegisterRow& row = input.rows[i];
     PhotoRecord record{row.sample, row.fault ? enum_name(*row.fault) : "", row.given_split};
     if (corrections[i] && corrections[i]->action == Action::drop) record.reason = "dropped_by_correction";
+    if (held.contains(row.sample.patient)) record.reason = held_reason;
     if (withdrawals.has_id(row.sample.patient)) record = withdrawn_record();
     if (record.kept()) {
       jobs.push_back({row.file, hints_for(row, corrections[i], options.faces)});
@@ -99,15 +102,22 @@ void reject_copies(PhotoTable& table, const Identities& identities, const CropSt
   }
 }
 
-SharedPhotos find_shared_photos(const PhotoTable& table, const Identities& identities,
-                                const CropStore& store) {
+SharedPhotos find_shared_photos(const PhotoTable& table, const Identities& identities, const CropStore& store,
+                                const Workspace& workspace, int threads) {
+  std::map<std::uint64_t, CropView> crops;
+  for (const PhotoRecord& row : table.rows) {
+    if (row.kept()) crops.emplace(store.find(row.crop_key)->crop_hash, store.find(row.crop_key)->crop);
+  }
+  const std::map<std::uint64_t, std::uint64_t> copies = find_near_copies(crops, workspace, threads);
   // One file can give two crops, under different landmarks, and two files one crop, if only metadata differ.
   std::map<std::string, std::vector<std::size_t>> holders;
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
     const PhotoRecord& row = table.rows[i];
     if (!row.kept()) continue;
     holders[photo_hash_of(row.crop_key)].push_back(i);
-    holders[std::to_string(store.find(row.crop_key)->crop_hash)].push_back(i);
+    std::uint64_t crop = store.find(row.crop_key)->crop_hash;
+    while (copies.contains(crop)) crop = copies.at(crop);
+    holders[std::to_string(crop)].push_back(i);
   }
   std::set<std::vector<std::size_t>> shared;
   for (const auto& [hash, rows] : holders) {

@@ -23,9 +23,10 @@ FilteredPhotos filter_photos(const Register& input, const Decisions& decisions,
 /// Rejects each later copy of a crop that the same child already has, since it would match itself.
 void reject_copies(PhotoTable& table, const Identities& identities, const CropStore& store);
 
-/// For each photo that is kept under more than one child, the rows that hold it.
+/// For each photo that is kept under more than one child, the rows that hold it or a copy that
+/// was compressed again.
 using SharedPhotos = std::vector<std::vector<std::size_t>>;
-SharedPhotos find_shared_photos(const PhotoTable& table, const Identities& identities,
-                                const CropStore& store);
+SharedPhotos find_shared_photos(const PhotoTable& table, const Identities& identities, const CropStore& store,
+                                const Workspace& workspace, int threads);
 
 }  // namespace clinicface

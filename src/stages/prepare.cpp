@@ -30,8 +30,8 @@ void validate(std::span<const fs::path> inputs, const PrepareOptions& options) {
   }
 }
 
-/// A child who comes back under a new id, with a link to a withdrawn one, is still withdrawn.
-void extend_withdrawals(const Workspace& workspace, std::vector<Link>& links, Withdrawals& withdrawals,
+/// A child whose new id a person has linked to a withdrawn one is still withdrawn.
+void extend_withdrawals(const Workspace& workspace, std::span<const Link> links, Withdrawals& withdrawals,
                         std::vector<std::string>& warnings) {
   const Identities identities(links, [](const std::string&) { return true; });
   std::set<std::string> further;
@@ -43,10 +43,9 @@ void extend_withdrawals(const Workspace& workspace, std::vector<Link>& links, Wi
   }
   if (!further.empty()) {
     withdraw(workspace, std::vector(further.begin(), further.end()), withdrawals);
-    warnings.push_back(std::format("Withdrew {} that a link joins to a withdrawn child.",
+    warnings.push_back(std::format("Withdrew {} that the links file joins to a withdrawn child.",
                                    counted(further.size(), "further id")));
   }
-  drop_withdrawn(links, withdrawals);
 }
 
 /// Marks the rows, and ties their ids together so that no photo spans two splits.
@@ -90,7 +89,15 @@ void warn_of_losses(std::size_t kept_earlier, PrepareSummary& summary) {
         std::format("Found {} filed under more than one patient. The review page shows which.",
                     counted(summary.shared_photos, "photo")));
   }
-  if (summary.kept < kept_earlier) {
+  const auto held = summary.rejected_by_reason.find(std::string(held_reason));
+  const std::size_t held_photos = held == summary.rejected_by_reason.end() ? 0 : held->second;
+  if (held_photos > 0) {
+    summary.warnings.push_back(std::format(
+        "Left out {}, since a previous id joins their patient to a withdrawn child. The review page says how "
+        "to settle that.",
+        counted(held_photos, "row")));
+  }
+  if (summary.kept + held_photos < kept_earlier) {
     summary.warnings.push_back(
         std::format("The workspace had {} and now has {}. If an export or its photos were left out, give "
                     "them all at once.",
@@ -121,10 +128,11 @@ PrepareSummary prepare(const Workspace& workspace, std::span<const fs::path> inp
     throw InputError("{} has a header and no rows. Export it again.", inputs.front().string());
   PrepareSummary summary{
       .columns = input.columns, .warnings = input.warnings, .photo_table = workspace.photo_table().string()};
-  const Decisions decisions = update_decisions(workspace, options, input, summary.warnings);
+  const std::size_t kept_earlier = kept_before(workspace);
   Withdrawals withdrawals(files.withdrawals);
-  std::vector<Link> links = links_in_force(decisions, input, withdrawals);
-  extend_withdrawals(workspace, links, withdrawals, summary.warnings);
+  const Decisions decisions = update_decisions(workspace, options, input, withdrawals, summary.warnings);
+  extend_withdrawals(workspace, decisions.links, withdrawals, summary.warnings);
+  std::vector<Link> links = links_in_force(decisions, withdrawals);
   summary.links = links.size();
   summary.corrections = decisions.corrections.size();
 
@@ -135,12 +143,12 @@ PrepareSummary prepare(const Workspace& workspace, std::span<const fs::path> inp
   Prepared prepared{std::move(filtered.table), std::move(links)};
   const Identities identities = identities_of(prepared.table, prepared.links);
   reject_copies(prepared.table, identities, store);
-  const SharedPhotos shared = find_shared_photos(prepared.table, identities, store);
+  const SharedPhotos shared =
+      find_shared_photos(prepared.table, identities, store, workspace, runtime.threads);
   note_shared(shared, prepared);
   summary.shared_photos = shared.size();
   count_rows(prepared.table, identities, summary);
 
-  const std::size_t kept_earlier = kept_before(workspace);
   if (summary.kept > 0) warn_of_losses(kept_earlier, summary);
   std::ranges::for_each(summary.warnings, log_warning);
   if (summary.kept == 0 && kept_earlier > 0)

@@ -14,7 +14,9 @@ std::string fingerprint_of(std::string_view table, std::string_view links) {
   return Fingerprint().add(table).add(links).hex();
 }
 
-Json read_seal(const DataFiles& files) {
+Json read_seal(const Workspace& workspace) {
+  const DataFiles files(workspace);
+  settle_write(std::vector{workspace.photo_table(), files.links, files.seal});
   return fs::exists(files.seal) ? read_versioned_json(files.seal, prepared_format) : Json::object();
 }
 
@@ -30,13 +32,21 @@ bool write_if_changed(const fs::path& path, std::string_view contents) {
   return true;
 }
 
+bool write_if_changed(std::span<const FileContents> files) {
+  if (std::ranges::all_of(files, [](const FileContents& file) { return file_holds(file.path, file.bytes); }))
+    return false;
+  write_together(files);
+  return true;
+}
+
 Prepared read_prepared(const Workspace& workspace) {
+  const Json seal = read_seal(workspace);
   const DataFiles files(workspace);
   const std::string remedy = std::format("Run: clinicface prepare PHOTOS -w {}", workspace.root().string());
   if (!fs::exists(workspace.photo_table()) || !fs::exists(files.links)) {
     throw InputError("{} has no prepared photos. {}", workspace.root().string(), remedy);
   }
-  if (read_seal(files).value("fingerprint", "") !=
+  if (seal.value("fingerprint", "") !=
       fingerprint_of(MappedFile(workspace.photo_table()).bytes(), read_file(files.links))) {
     throw InputError(
         "{} was edited, or the command that wrote it was cut short. Changes belong in a corrections file. {}",
@@ -53,16 +63,15 @@ bool write_prepared(const Workspace& workspace, const Prepared& prepared) {
   const DataFiles files(workspace);
   const std::string table = photo_table_csv(prepared.table);
   const std::string links = links_csv(prepared.links);
-  write_if_changed(workspace.photo_table(), table);
-  write_if_changed(files.links, links);
-  return write_if_changed(
-      files.seal, json_text({{"format", prepared_format},
-                             {"fingerprint", fingerprint_of(table, links)},
-                             {"kept", std::ranges::count_if(prepared.table.rows, &PhotoRecord::kept)}}));
+  const Json seal{{"format", prepared_format},
+                  {"fingerprint", fingerprint_of(table, links)},
+                  {"kept", std::ranges::count_if(prepared.table.rows, &PhotoRecord::kept)}};
+  return write_if_changed(std::vector<FileContents>{
+      {workspace.photo_table(), table}, {files.links, links}, {files.seal, json_text(seal)}});
 }
 
 std::size_t kept_before(const Workspace& workspace) {
-  return read_seal(DataFiles(workspace)).value("kept", std::size_t{0});
+  return read_seal(workspace).value("kept", std::size_t{0});
 }
 
 void drop_unused_crops(CropStore& store, const PhotoTable& table) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "clinicface/core/staging.h"
 #include "clinicface/dataset/crop_store.h"
 #include "clinicface/dataset/photo_table.h"
 #include "clinicface/dataset/split_plan.h"
@@ -23,6 +24,8 @@ struct DataFiles {
   /// Every link in force, wherever it came from.
   fs::path links = state / "links.csv";
   fs::path given_links = state / "given-links.csv";
+  /// From the tables' columns, in this export or an earlier one.
+  fs::path stated_links = state / "stated-links.csv";
   fs::path given_corrections = state / "given-corrections.csv";
   /// The hash of each photo's contents by its file's stamp, so that an unchanged file is not read.
   fs::path photo_hashes = state / "photo-hashes.csv";
@@ -58,5 +61,7 @@ std::optional<Splits> settled_splits(const Workspace& workspace, const PhotoTabl
 bool file_holds(const fs::path& path, std::string_view contents);
 /// False when the file already held `contents`.
 bool write_if_changed(const fs::path& path, std::string_view contents);
+/// The same for files that belong together.
+bool write_if_changed(std::span<const FileContents> files);
 
 }  // namespace clinicface

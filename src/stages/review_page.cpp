@@ -6,6 +6,7 @@
 #include "clinicface/core/text.h"
 #include "clinicface/report/page.h"
 #include "clinicface/vision/image.h"
+#include "decisions.h"
 
 namespace clinicface {
 namespace {
@@ -23,6 +24,10 @@ Section section_for(std::string_view title, std::size_t count) {
       {"unusable_id", "The id is blank, a placeholder, or a number that a spreadsheet has rounded."},
       {"malformed_row", "The row has more cells than the header."},
       {"duplicate", "The same child has an identical photo, which was kept."},
+      {held_reason,
+       "A previous id says that this patient is a child who was withdrawn. If so, run forget with this id. "
+       "If it "
+       "is mistyped, correct the row or link the two ids as different, and the photos come back."},
       {"shared_photo",
        "Each is filed under several ids, which now share a split. Link the ids if they are one child, "
        "and otherwise drop the wrong row."}};

@@ -60,7 +60,7 @@ SplitSummary split(const Workspace& workspace, const SplitOptions& options, std:
       {{"format", split_format}, {"seed", seed}, {"validation", options.validation}, {"test", options.test}});
   const bool drawn = std::ranges::any_of(
       prepared.table.rows, [](const PhotoRecord& row) { return row.kept() && !row.given_split; });
-  if (write_if_changed(files.split_settings, settings) && !history.empty() && drawn) {
+  if (!file_holds(files.split_settings, settings) && !history.empty() && drawn) {
     summary.warnings.emplace_back(
         "The new seed or shares apply only to new patients, since the others keep their split. "
         "To draw everyone again, run split with --reshuffle.");
@@ -69,8 +69,11 @@ SplitSummary split(const Workspace& workspace, const SplitOptions& options, std:
   for (const auto& [id, assigned] : plan.splits) {
     for (const std::string& alias : identities.ids_of(id)) history[alias] = assigned;
   }
-  write_if_changed(files.split_history, splits_csv(history));
-  summary.up_to_date = !write_if_changed(workspace.split_table(), splits_csv(plan.splits));
+  const std::string table = splits_csv(plan.splits);
+  summary.up_to_date = file_holds(workspace.split_table(), table);
+  write_if_changed(std::vector<FileContents>{{files.split_settings, settings},
+                                             {files.split_history, splits_csv(history)},
+                                             {workspace.split_table(), table}});
   std::ranges::for_each(summary.warnings, log_warning);
   return summary;
 }

@@ -48,7 +48,7 @@ TEST_CASE("after forget and a re-import, no id or crop of the child is in the wo
   clinic.write("work/mine/e.csv", "photo,patient,date,split,e0\nx,kid-001,,test,1\n");
   const Json receipt = clinic.forget("kid-002");
   CHECK(
-      (receipt["removed"] == true && receipt["cache_files"] == 1 && receipt["embedding_files"].size() == 1));
+      (receipt["removed"] == true && receipt["cache_files"] == 2 && receipt["embedding_files"].size() == 1));
   for (const int patient : {1, 2}) clinic.check_no_trace(patient);
   CHECK(clinic.dataset().crops.size() == 16);
 
@@ -61,16 +61,71 @@ TEST_CASE("after forget and a re-import, no id or crop of the child is in the wo
   CHECK(clinic.forget("kid-001")["rows"] == 0);
 }
 
-TEST_CASE("a withdrawn child stays out under a new linked id, and an unseen id can be blocked") {
+TEST_CASE("a withdrawn child stays out under a new id that a person links, and an unseen id can be blocked") {
   LinkedClinic clinic;
   clinic.forget("kid-005");
   run_for_json({"forget", "kid-010", "-w", clinic.work, "--yes", "--unseen"});
-  clinic.header += ",prev_pid";
   clinic.add_patients(10, 11);
-  clinic.rows.emplace_back(",kid-006,,,kid-005");
-  CHECK(clinic.prepare()["rejected_by_reason"] == Json{{"withdrawn", 7}});
+  const std::string links = clinic.write("links.csv", "a,b,relation\nkid-005,kid-006,same");
+  CHECK(clinic.prepare({"--links", links})["rejected_by_reason"] == Json{{"withdrawn", 6}});
+  CHECK(clinic.prepare()["rejected_by_reason"] == Json{{"withdrawn", 6}});
   clinic.split();
   for (const int patient : {5, 6, 10}) clinic.check_no_trace(patient);
+}
+
+TEST_CASE("a previous id that names a withdrawn child holds its patient out until a person decides") {
+  CropExport clinic;
+  clinic.header += ",prev_pid";
+  clinic.add_patients(0, 4);
+  clinic.prepare({"--save-crops", clinic / "work/pngs"});
+  clinic.split();
+  run_for_json({"forget", "kid-001", "-w", clinic.work, "--yes"});
+  const std::string splits = read_file(clinic / "work/split.csv");
+  const std::string right_row = clinic.rows.back();
+  clinic.rows.back() += ",kid-001";
+  CHECK(clinic.prepare()["rejected_by_reason"] == Json{{"linked_to_withdrawn", 2}, {"withdrawn", 2}});
+  CHECK(clinic.files_with("kid-001").empty());
+  CHECK(clinic.files_with(bytes_of(CropExport::crop(3, 1))).empty());
+
+  SECTION("the cell was mistyped, and is corrected") {
+    clinic.rows.back() = right_row;
+    CHECK(clinic.prepare()["kept"] == 6);
+    CHECK(clinic.split()["added"] == 0);
+    CHECK(read_file(clinic / "work/split.csv") == splits);
+    CHECK(clinic.files_with(encode_png(view_of(CropExport::crop(3, 1)))).size() == 1);
+  }
+  SECTION("its row leaves the export, which decides nothing") {
+    clinic.rows.pop_back();
+    CHECK(clinic.prepare()["kept"] == 4);
+    const std::string links = clinic.write("links.csv", "a,b,relation\nkid-001,kid-003,different");
+    CHECK(clinic.prepare({"--links", links})["kept"] == 5);
+    CHECK(clinic.prepare()["kept"] == 5);
+  }
+  SECTION("it is the same child") {
+    run_for_json({"forget", "kid-003", "-w", clinic.work, "--yes"});
+    CHECK(clinic.prepare()["rejected_by_reason"] == Json{{"withdrawn", 4}});
+    CHECK(clinic.files_with("kid-003").empty());
+  }
+}
+
+TEST_CASE("forget follows a link whose row has left the export, and not one that was corrected") {
+  CropExport clinic;
+  clinic.header += ",prev_pid";
+  clinic.add_patients(0, 4);
+  const std::vector<std::string> plain = clinic.rows;
+  clinic.rows[2] += ",kid-000";
+  clinic.rows[4] += ",kid-000";
+  clinic.rows[6] += ",kid-000";
+  clinic.prepare();
+  // Of those rows kid-001's leaves, kid-002's loses its previous id, and kid-003's gets another id.
+  clinic.rows = plain;
+  clinic.rows[6] = CropExport::photo(3, 1) + ",kid-009,2025-03-01";
+  clinic.rows.erase(clinic.rows.begin() + 2);
+  clinic.prepare();
+  clinic.prepare();
+  CHECK(run_for_json({"forget", "kid-000", "-w", clinic.work, "--yes"})["ids"] == Json{"kid-000", "kid-001"});
+  CHECK(clinic.prepare()["kept"] == 4);
+  CHECK(clinic.files_with("kid-001").empty());
 }
 
 TEST_CASE("a child who was confirmed to be another is not withdrawn through a mistaken previous id") {

@@ -108,6 +108,22 @@ TEST_CASE("links, a previous id and a shared photo keep children together") {
   CHECK((!sample(tested[2]).twin_set.empty() && sample(tested[2]).twin_set == sample(trained[2]).twin_set));
 }
 
+TEST_CASE("a photo that was compressed again under a second id is found, and twins' photos are not") {
+  const ScratchFolder folder;
+  const Clinic clinic = plan_clinic({.patients = 20, .photos = 80, .bad_photo_share = 0, .twin_share = 0.5});
+  for (std::size_t i = 0; i < clinic.photos.size(); ++i) {
+    const Crop crop = draw_crop(clinic, i);
+    folder.write(std::format("photos/kid-{}/{}.jpg", clinic.photos[i].child, i),
+                 encode_jpeg(view_of(crop), 95));
+    if (i == 7) folder.write("photos/second-id/forwarded.jpg", encode_jpeg(view_of(crop), 30));
+  }
+  const std::vector<std::string> command{"prepare", folder / "photos", "-w", folder / "work", "--cropped"};
+  CHECK(run_for_json(command)["shared_photos"] == 1);
+  CHECK(run_for_json(command)["up_to_date"] == true);
+  CHECK_THAT(read_file(folder / "work/state/links.csv"),
+             ContainsSubstring(std::format("kid-{},second-id,shared_photo", clinic.photos[7].child)));
+}
+
 TEST_CASE("corrections last across runs, and one and eight workers agree") {
   const ScratchFolder folder;
   const Clinic clinic = plan_clinic({.patients = 8, .photos = 40, .bad_photo_share = 0.5});

@@ -99,6 +99,35 @@ TEST_CASE("a bare file name is never found in the folder of a child who is not i
         Lines{"photos/p1/1.jpg|p1|", "2.jpg|p1||file_missing"});
 }
 
+TEST_CASE("CommCare's repeats join their forms by row numbers, within each export") {
+  const ExportFolder folder;
+  folder.add({"q1/a.jpg", "q1/b.jpg", "q1/c.jpg", "q2/a.jpg"});
+  const std::string forms = "number,formid,form.pid,started_time\n";
+  const std::string shots = "number,number__0,number__1,form.shots.photo\n";
+  std::vector tables{
+      folder.write("q1/Forms.csv", forms + "0,f0,7,2025-03-04 09:00:00\n1,f1,8,2025-03-05 09:00:00"),
+      folder.write("q1/Repeat- shots.csv", shots + "0,0,0,a.jpg\n1.1,1,10,b.jpg\n2.0,2,0,c.jpg"),
+      folder.write("q2/Repeat- shots.csv", shots + "0.0,0,0,a.jpg"),
+      folder.write("q2/Forms.csv", forms + "0,f2,9,2025-06-04 09:00:00")};
+  CHECK(lines_of(read_register(tables, {})) ==
+        Lines{"a.jpg|7|2025-03-04", "b.jpg|8|2025-03-05", "c.jpg|||no_parent_row", "a.jpg|9|2025-06-04"});
+  CHECK_THROWS_WITH(read_register(std::vector{tables[1]}, {}), ContainsSubstring("the form's main table"));
+
+  tables[3] = folder.write("q1/Forms (2).csv", read_file(tables[3]));
+  CHECK_THROWS_WITH(read_register(tables, {}), ContainsSubstring("fit both"));
+  folder.write("q1/Forms.csv", forms + "0,f0,7,2025-03-04\n0,f2,9,2025-06-04");
+  CHECK_THROWS_WITH(read_register(std::span(tables).first(2), {}), ContainsSubstring("comes twice"));
+}
+
+TEST_CASE("a CommCare repeat inside a repeat takes its child from the one above") {
+  const ExportFolder folder;
+  const std::vector tables{
+      folder.write("shots.csv", "number__0,number__1,number__2,photo\n0,1,0,a.jpg\n0,0,0,b.jpg"),
+      folder.write("children.csv", "number__0,number__1,form.children.pid\n0,0,7\n0,1,8"),
+      folder.write("Forms.csv", "number,started_time\n0,2025-03-04")};
+  CHECK(lines_of(read_register(tables, {})) == Lines{"media/a.jpg|8|2025-03-04", "media/b.jpg|7|2025-03-04"});
+}
+
 TEST_CASE("a repeat's own id is not the child's") {
   const ExportFolder folder;
   const std::vector tables{folder.write("form.csv", "pid,KEY\n7,uuid:a"),

@@ -45,13 +45,15 @@ struct RegisterRow {
   std::optional<double> confidence;
   /// The patient's name, when it was asked for.
   std::string name;
+  /// What its previous-id and twin-id columns say.
+  std::vector<Link> links;
 };
 
 struct Register {
   std::vector<std::string> group_names;
   /// One for each row or file of the input, in its order.
   std::vector<RegisterRow> rows;
-  /// From the previous-id and twin-id columns.
+  /// All the rows' links, each once.
   std::vector<Link> links;
   /// The header that was used for each purpose, such as "patient".
   std::map<std::string, std::string> columns;
