@@ -150,6 +150,7 @@ EvaluateSummary evaluate(const Workspace& workspace, const EvaluateOptions& opti
                                       .add(Json(dataset.other_ids).dump())
                                       .add(judged.name)
                                       .add(judged.fingerprint)
+                                      .add(bytes_of(judged.dataset_rows))
                                       .add(untuned ? untuned->fingerprint : "")
                                       .hex();
   const fs::path folder = report_folder.empty() ? workspace.report() : report_folder;
@@ -172,6 +173,11 @@ EvaluateSummary evaluate(const Workspace& workspace, const EvaluateOptions& opti
   if (judged.patients_left_out > 0) {
     metrics.notes.push_back(std::format("Left out, since the model has trained on them: {}.",
                                         counted(judged.patients_left_out, "held-out patient")));
+  }
+  if (!judged.run_folder && model.ends_with(".onnx")) {
+    metrics.notes.emplace_back(
+        "No run of this workspace made this file, so its training patients are not known. The rates are too "
+        "good if any of them is tested here.");
   }
   if (judged.run_folder) findings.history = read_history(*judged.run_folder);
   if (untuned)

@@ -7,12 +7,14 @@
 #include "clinicface/core/fingerprint.h"
 #include "clinicface/core/log.h"
 #include "clinicface/core/settings.h"
+#include "clinicface/core/staging.h"
 #include "clinicface/release/bundle.h"
 #include "clinicface/release/onnx_writer.h"
 #include "clinicface/release/quantise.h"
 #include "clinicface/stages/load_dataset.h"
 #include "clinicface/stages/models.h"
 #include "export_manifest.h"
+#include "export_record.h"
 #include "export_verifier.h"
 #include "model_card.h"
 
@@ -23,15 +25,6 @@ constexpr std::size_t most_photos = 20'000;
 
 bool wanted(ModelFormat format, const ExportOptions& options) {
   return std::ranges::find(options.skip, format) == options.skip.end();
-}
-
-/// Empty when there is no bundle, or only a damaged one, which is as well replaced.
-std::optional<Manifest> present_manifest(const fs::path& folder) {
-  try {
-    return read_manifest(folder);
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
 }
 
 std::optional<TemplateKey> key_for(const ExportOptions& options, const std::optional<Manifest>& present) {
@@ -77,22 +70,6 @@ void warn_of_change(const Manifest& present, const Manifest& next) {
                             present.verification.threshold.value(), next.verification.threshold.value()));
   }
 }
-
-/// A folder beside the bundle that is gone again however the export ends, or at the next one after a kill.
-struct StagingFolder {
-  explicit StagingFolder(const fs::path& bundle) : path(fs::path(bundle) += ".part") {
-    fs::remove_all(path);
-    make_folder(path);
-  }
-  ~StagingFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-  StagingFolder(const StagingFolder&) = delete;
-  StagingFolder& operator=(const StagingFolder&) = delete;
-
-  fs::path path;
-};
 
 /// What one export works from.
 struct Job {
@@ -199,8 +176,11 @@ ExportSummary export_release(const Workspace& workspace, const ExportOptions& op
              model_card(manifest, metrics, verification, run.backbone, dataset.samples));
   write_manifest(staged.path, manifest);
   require_only_bundle_files(folder);
+  const Manifest written = read_manifest(staged.path);
+  if (present) record_export(workspace, *present);
+  record_export(workspace, written);
   replace_folder(staged.path, folder);
-  return {verification, folder.string(), read_manifest(folder)};
+  return {verification, folder.string(), written};
 }
 
 }  // namespace clinicface

@@ -6,6 +6,7 @@
 
 #include "clinicface/core/build.h"
 #include "clinicface/core/fingerprint.h"
+#include "clinicface/core/log.h"
 #include "clinicface/network/safetensors.h"
 #include "clinicface/release/manifest.h"
 #include "clinicface/release/onnx_model.h"
@@ -13,6 +14,7 @@
 #include "clinicface/stages/load_dataset.h"
 #include "clinicface/stages/runs.h"
 #include "engine.h"
+#include "export_record.h"
 #include "lineage.h"
 
 namespace clinicface {
@@ -39,19 +41,14 @@ Model open_untuned(const Workspace* workspace, const Runtime& runtime) {
           })};
 }
 
-/// An export has seen whom its run has seen.
-std::optional<fs::path> exported_run(const fs::path& bundle, const Workspace& workspace) {
-  const Json name = read_json(bundle / bundle_file::manifest).value("run", Json());
-  for (const Run& run : finished_runs(workspace)) {
-    if (name == run.name) return run.folder;
-  }
-  return std::nullopt;
-}
-
 [[maybe_unused]] Model open_onnx(const fs::path& path, const Workspace* workspace, const Runtime& runtime) {
-  const bool is_in_bundle = fs::exists(path.parent_path() / bundle_file::manifest);
-  const OnnxInput input = is_in_bundle ? OnnxInput() : runtime.onnx_input;
   const MappedFile file(path);
+  const auto run_folder = workspace != nullptr ? exporting_run(*workspace, path, file.bytes()) : std::nullopt;
+  if (workspace != nullptr && !run_folder)
+    log_warning(std::format("No run of this workspace made {}, so its training patients are not known.",
+                            path.string()));
+  const bool is_ours = run_folder || fs::exists(path.parent_path() / bundle_file::manifest);
+  const OnnxInput input = is_ours ? OnnxInput() : runtime.onnx_input;
   const auto embed = [model = OnnxModel(file.bytes(), runtime.threads, input, path.string()),
                       path](std::span<const CropView> crops) {
     Embeddings embeddings = model.run(crops);
@@ -63,8 +60,7 @@ std::optional<fs::path> exported_run(const fs::path& bundle, const Workspace& wo
       std::ranges::copy(unit_length(embeddings[row]), embeddings[row].begin());
     return embeddings;
   };
-  return {path.filename().string(), Fingerprint().add(file.bytes()).add(Json(input).dump()).hex(),
-          is_in_bundle && workspace != nullptr ? exported_run(path.parent_path(), *workspace) : std::nullopt,
+  return {path.filename().string(), Fingerprint().add(file.bytes()).add(Json(input).dump()).hex(), run_folder,
           embed};
 }
 
