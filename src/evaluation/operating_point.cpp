@@ -15,6 +15,8 @@ namespace {
 constexpr double errors_to_show_trr = 30;
 /// The search threshold is far out in the tail, where it has to rest on fewer scores.
 constexpr double errors_to_show_fpir = 10;
+/// Fewer patients than this seldom include a pair who look alike, so their scores put a threshold too low.
+constexpr std::size_t patients_to_meet_lookalikes = 8;
 /// The write-up's best weight, which breaks ties among the others.
 constexpr double usual_weight = 0.4;
 
@@ -27,11 +29,22 @@ std::vector<TemplateRecipe> candidate_recipes(const EvaluationOptions& options) 
   return recipes;
 }
 
+/// Halfway from `threshold` up to the lowest score of a returning patient, which refuses none of them.
+double raised_into_gap(double threshold, const Cohort& validation, const TemplateRecipe& recipe,
+                       int threads) {
+  const std::vector<Probe> probes = run_last_visit(validation, recipe, std::nullopt, threads).probes;
+  if (probes.empty()) return threshold;
+  const double middle = (threshold + std::ranges::min(probes, {}, &Probe::own_score).own_score) / 2;
+  return std::max(threshold, std::floor(middle * threshold_steps_per_unit) / threshold_steps_per_unit);
+}
+
 Calibration calibrate(const Cohort& validation, const TemplateRecipe& recipe, double target_trr,
                       int threads) {
   if (validation.patients.size() < 2) return {recipe};
-  const auto threshold =
+  auto threshold =
       impostor_scores(validation, recipe, Twins::included, threads).threshold_for(1 - target_trr);
+  if (threshold && validation.patients.size() < patients_to_meet_lookalikes)
+    threshold = raised_into_gap(*threshold, validation, recipe, threads);
   const LastVisit result = run_last_visit(validation, recipe, threshold, threads);
   // With no templates in the subset, the costly TRR is skipped.
   const HeadlineRates rates =

@@ -46,6 +46,22 @@ TEST_CASE("the threshold refuses 99% of validation photos against other patients
   CHECK_FALSE(evaluate_table(table, {.threshold = 0.8}, 1).metrics.provisional);
 }
 
+TEST_CASE("with under eight validation patients the threshold goes halfway up to their lowest own score") {
+  const auto threshold_for = [](int patients, int last_drift) {
+    EmbeddingTable table;
+    for (int patient = 0; patient < patients; ++patient) {
+      add_photo(table, std::to_string(patient), 0, 40 * patient, Split::validation);
+      add_photo(table, std::to_string(patient), 7, 40 * patient + (patient == patients - 1 ? last_drift : 0),
+                Split::validation);
+    }
+    return evaluate_table(table, {.template_rule = TemplateRule::first}, 1).metrics.threshold.value();
+  };
+  // Neighbours score cos 40 = 0.76604, and the last patient returns with cos 20 = 0.93969 or cos 50.
+  CHECK(threshold_for(4, 20) == Approx(0.85287).margin(2e-5));
+  CHECK(threshold_for(4, 50) == 0.76605);
+  CHECK(threshold_for(8, 20) == 0.76605);
+}
+
 TEST_CASE("changing test embeddings cannot change what was chosen") {
   const EmbeddingTable table = test::simulated_table({.noise = 1});
   const Metrics before = evaluate_table(table, {}, 1).metrics;
