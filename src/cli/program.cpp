@@ -80,8 +80,7 @@ ExitCode parse_and_invoke(std::vector<std::string> arguments, std::ostream& out,
                      unknown.empty() ? error.what() : "\"" + unknown.front() + "\" was not expected");
   }
   const Outcome outcome = invoke(*selection.command, selection.values);
-  out << (selection.values.contains("--json") ? json_text(outcome.json) : outcome.text) << std::flush;
-  if (!out) throw InputError("the result could not be written to the standard output. Check where it goes.");
+  out << (selection.values.contains("--json") ? json_text(outcome.json) : outcome.text);
   return outcome.code;
 }
 
@@ -90,14 +89,21 @@ ExitCode parse_and_invoke(std::vector<std::string> arguments, std::ostream& out,
 int run_program(std::vector<std::string> arguments, std::ostream& out, std::ostream& errors) {
   ExitCode code = ExitCode::bad_input;
   try {
-    code = parse_and_invoke(std::move(arguments), out, errors);
+    const ExitCode outcome = parse_and_invoke(std::move(arguments), out, errors);
+    if (!out.flush()) {
+      throw InputError(
+          "the command finished, but its result could not be written to the standard output. Check where "
+          "that goes.");
+    }
+    code = outcome;
   } catch (const InputError& error) {
     errors << "error: " << error.what() << '\n';
   } catch (const Interrupted& stop) {
     errors << "stopped: " << stop.what() << '\n';
     code = ExitCode::interrupted;
   } catch (const fs::filesystem_error& error) {
-    errors << "error: " << error.path1().string() << ": " << error.code().message() << ".\n";
+    errors << "error: " << error.path1().string() << ": " << error.code().message()
+           << ". Check the path, its permissions and the free space.\n";
   } catch (const std::exception& error) {
     errors << "internal error: " << error.what() << '\n';
     code = ExitCode::internal_failure;

@@ -99,6 +99,7 @@ void Gallery::create(const fs::path& file, const GalleryKey& key, const GalleryM
     fill(fresh);
   } catch (...) {
     fs::remove(staged);
+    fs::remove(fs::path(staged) += "-journal");
     throw;
   }
   replace_folder(staged, file);

@@ -57,6 +57,8 @@ std::optional<fs::path> locate(const Publication& publication, std::span<const f
 }
 
 fs::path download(const Publication& publication, const fs::path& folder) {
+  make_folder(folder);
+  require_disk_space(folder, publication.bytes, publication.file_name);
   log_info("Downloading " + publication.address);
   Fetched fetched{.fault = "the trainer build downloads nothing"};
   if constexpr (!is_trainer_build) fetched = fetch(publication.address, publication.bytes);

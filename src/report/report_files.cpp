@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "clinicface/core/files.h"
+#include "clinicface/core/staging.h"
 #include "clinicface/report/report.h"
 
 namespace clinicface {
@@ -32,24 +32,23 @@ std::optional<Metrics> read_metrics(const fs::path& folder) {
 Metrics write_report(const fs::path& folder, const Findings& findings) {
   const Page page = report_page(findings);
   const std::optional<Metrics> earlier = read_metrics(folder);
-  make_folder(folder);
-  // Until the new metrics are in place, nothing takes the folder for a whole report.
-  fs::remove(folder / metrics_name);
-  if (earlier) {
-    for (const fs::path& file : figure_files(folder, earlier->figures)) fs::remove(file);
-  }
-
   Metrics metrics = findings.model.metrics;
+  std::vector<FileContents> files;
   for (const Section& section : page.sections) {
     for (const Chart& chart : section.charts) {
       if (chart.empty()) continue;
       const std::string& name = metrics.figures.emplace_back("figure-" + chart.name);
-      write_file(folder / (name + ".svg"), chart_svg(chart));
-      write_file(folder / (name + ".csv"), chart_csv(chart));
+      files.push_back({folder / (name + ".svg"), chart_svg(chart)});
+      files.push_back({folder / (name + ".csv"), chart_csv(chart)});
     }
   }
-  write_file(folder / report_page_name, page_html(page));
-  write_json(folder / metrics_name, metrics);
+  files.push_back({folder / report_page_name, page_html(page)});
+  files.push_back({folder / metrics_name, json_text(metrics)});
+  write_together(files);
+  if (!earlier) return metrics;
+  for (const fs::path& file : figure_files(folder, earlier->figures)) {
+    if (std::ranges::count(files, file, &FileContents::path) == 0) fs::remove(file);
+  }
   return metrics;
 }
 

@@ -6,6 +6,7 @@
 #include "clinicface/core/csv.h"
 #include "clinicface/core/fingerprint.h"
 #include "clinicface/core/progress.h"
+#include "clinicface/core/staging.h"
 #include "clinicface/vision/image.h"
 #include "generated_truth.h"
 
@@ -74,9 +75,11 @@ std::string claim_folder(const fs::path& folder) {
   if (fs::exists(folder / marker_name))
     return read_versioned_json(folder / marker_name, clinic_format).value("fingerprint", "");
   make_folder(folder);
+  fs::remove(folder / marker_name += ".part");
   if (!fs::is_empty(folder))
     throw InputError("{} holds other files and is not a generated clinic. Give a new or empty folder.",
                      folder.string());
+  write_json(folder / marker_name, {{"format", clinic_format}});
   return "";
 }
 
@@ -105,16 +108,20 @@ GenerateSummary generate_clinic(const fs::path& folder, const ClinicOptions& opt
                        fs::exists(summary.links) && std::ranges::all_of(clinic.photos, present);
   if (summary.up_to_date) return summary;
 
-  write_json(folder / marker_name, {{"format", clinic_format}});
-  fs::remove(summary.table);
-  fs::remove_all(folder / "photos");
   require_disk_space(folder,
                      static_cast<std::size_t>(bytes_per_pixel * size.width * size.height) * summary.photos,
                      "the generated photos");
-  write_file(folder / "truth.csv", truth_csv(clinic, write_photos(folder, clinic, size, runtime.threads)));
-  write_file(summary.links, links_csv(links));
-  write_file(summary.table, visits);
-  write_json(folder / marker_name, {{"format", clinic_format}, {"fingerprint", parts.hex()}});
+  const StagingFolder staged(folder / "drawing");
+  const std::vector<Landmarks> landmarks = write_photos(staged.path, clinic, size, runtime.threads);
+  write_file(staged.path / "truth.csv", truth_csv(clinic, landmarks));
+  write_file(staged.path / "links.csv", links_csv(links));
+  write_file(staged.path / "visits.csv", visits);
+  write_json(staged.path / marker_name, {{"format", clinic_format}, {"fingerprint", parts.hex()}});
+  // An earlier clinic has been whole until here. Without its table, a mixture is never taken for one.
+  fs::remove(summary.table);
+  replace_folder(staged.path / "photos", folder / "photos");
+  for (const char* name : {"truth.csv", "links.csv", marker_name, "visits.csv"})
+    fs::rename(staged.path / name, folder / name);
   return summary;
 }
 

@@ -1,8 +1,16 @@
 #include "clinicface/pretrained/files.h"
 
+#include <array>
+#include <cstdlib>
+#include <thread>
+
+#include <arpa/inet.h>
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "clinicface/core/files.h"
 #include "clinicface/core/fingerprint.h"
@@ -44,6 +52,36 @@ TEST_CASE("A failed download leaves nothing, and gives the address and the folde
   CHECK_THROWS_WITH(download(publication, folder / "cache"),
                     ContainsSubstring(publication.address) && ContainsSubstring((folder / "cache").string()));
   CHECK_FALSE(fs::exists(folder / "cache/net.pt"));
+}
+
+TEST_CASE("A download that the server cuts off leaves nothing, and says so") {
+  const int server = socket(AF_INET, SOCK_STREAM, 0);
+  sockaddr_in place{};
+  place.sin_family = AF_INET;
+  place.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  socklen_t size = sizeof place;
+  REQUIRE(bind(server, reinterpret_cast<sockaddr*>(&place), size) == 0);
+  REQUIRE(listen(server, 1) == 0);
+  getsockname(server, reinterpret_cast<sockaddr*>(&place), &size);
+  std::thread half_answer([server] {
+    pollfd waiting{server, POLLIN, 0};
+    if (poll(&waiting, 1, 60'000) < 1) return;
+    const int client = accept(server, nullptr, nullptr);
+    std::array<char, 4096> request{};
+    recv(client, request.data(), request.size(), 0);
+    constexpr std::string_view answer = "HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nweig";
+    send(client, answer.data(), answer.size(), 0);
+    close(client);
+  });
+
+  const test::ScratchFolder folder;
+  Publication publication = published_in(folder);
+  publication.address = "http://127.0.0.1:" + std::to_string(ntohs(place.sin_port));
+  setenv("no_proxy", "127.0.0.1", 1);
+  CHECK_THROWS_WITH(download(publication, folder.path()), ContainsSubstring("partial file"));
+  CHECK(fs::is_empty(folder.path()));
+  half_answer.join();
+  close(server);
 }
 
 }  // namespace
