@@ -80,7 +80,7 @@ std::string with_orientation(const std::string& jpeg, int orientation, bool big_
          jpeg.substr(2);
 }
 
-std::string heic_of(const cv::Mat& image) {
+std::string heic_of(const cv::Mat& image, int orientation) {
   heif_image* picture = nullptr;
   heif_image_create(image.cols, image.rows, heif_colorspace_RGB, heif_chroma_interleaved_RGB, &picture);
   heif_image_add_plane(picture, heif_channel_interleaved, image.cols, image.rows, 8);
@@ -92,7 +92,10 @@ std::string heic_of(const cv::Mat& image) {
   REQUIRE(heif_context_get_encoder_for_format(context, heif_compression_HEVC, &encoder).code ==
           heif_error_Ok);
   heif_encoder_set_parameter(encoder, "preset", "ultrafast");
-  REQUIRE(heif_context_encode_image(context, picture, encoder, nullptr, nullptr).code == heif_error_Ok);
+  heif_encoding_options* options = heif_encoding_options_alloc();
+  options->image_orientation = static_cast<heif_orientation>(orientation);
+  REQUIRE(heif_context_encode_image(context, picture, encoder, options, nullptr).code == heif_error_Ok);
+  heif_encoding_options_free(options);
   std::string bytes;
   heif_writer writer{1, [](heif_context*, const void* data, std::size_t size, void* text) {
                        static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
@@ -128,6 +131,8 @@ std::map<std::string, std::string> forms_of(const cv::Mat& image) {
     forms["exif " + std::to_string(orientation)] =
         with_orientation(encoded(stored_for(image, orientation), ".jpg"), orientation, orientation % 2 == 0);
   }
+  for (const int orientation : {2, 3, 4, 5, 6, 7, 8})
+    forms["heic " + std::to_string(orientation)] = heic_of(stored_for(image, orientation), orientation);
   return forms;
 }
 

@@ -23,7 +23,8 @@ Portrait drawn_portrait(int width = 240, int height = 320);
 std::string encoded(const cv::Mat& image, const std::string& extension,
                     const std::vector<int>& parameters = {});
 std::string with_orientation(const std::string& jpeg, int orientation, bool big_endian = false);
-std::string heic_of(const cv::Mat& image);
+/// Phones store the pixels as the sensor saw them, and the turn and mirroring beside them.
+std::string heic_of(const cv::Mat& image, int orientation = 1);
 
 /// The same upright picture as phones and field tools deliver it, by name.
 std::map<std::string, std::string> forms_of(const cv::Mat& image);
