@@ -1,6 +1,7 @@
 #include "interpreter.h"
 
 #include <ATen/CPUGeneratorImpl.h>
+#include <ATen/Context.h>
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/cat.h>
@@ -8,6 +9,7 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/linear.h>
 #include <ATen/ops/max_pool2d.h>
+#include <ATen/ops/mkldnn_linear.h>
 
 #include "clinicface/backend/inference.h"
 #include "feed.h"
@@ -64,7 +66,12 @@ class Interpreter {
   }
 
   at::Tensor operator()(const op::Linear& linear) const {
-    return at::linear(in(), tensor(node(), ".weight"), linear.bias ? tensor(node(), ".bias") : at::Tensor());
+    const at::Tensor& weight = tensor(node(), ".weight");
+    const at::Tensor bias = linear.bias ? tensor(node(), ".bias") : at::Tensor();
+    // MKL leaves the widest instructions unused on AMD's processors, and oneDNN does not.
+    if (weight.is_cpu() && at::hasMKL() && at::hasMKLDNN())
+      return at::mkldnn_linear(in().to_mkldnn(), weight, bias).to_dense();
+    return at::linear(in(), weight, bias);
   }
 
   at::Tensor operator()(const op::BatchNorm& norm) {
