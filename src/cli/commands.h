@@ -37,6 +37,8 @@ Command train_command();
 std::vector<Parameter> train_flags();
 std::string summary_text(const TrainSummary& summary);
 
+Command runs_command();
+
 Command evaluate_command();
 std::vector<Parameter> evaluate_flags();
 std::string summary_text(const EvaluateSummary& summary);

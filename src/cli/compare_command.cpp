@@ -53,6 +53,9 @@ Outcome run_compare(const Invocation& call) {
   const Ruling& ruling = rulings.at(static_cast<std::size_t>(summary.verdict));
   TextRows foot{{std::string(ruling.words) + "."}};
   for (const std::string& reason : summary.reasons) foot.push_back({reason});
+  if (ruling.code != ExitCode::done)
+    foot.push_back(
+        {"Other commands take the latest run, whatever the verdict, unless --model names another."});
   return {summary, text_table(head) + '\n' + text_table(rates) + '\n' + text_table(foot), ruling.code};
 }
 

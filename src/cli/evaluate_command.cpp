@@ -20,6 +20,10 @@ std::string rate_table(const Metrics& metrics) {
   add("Top-3", metrics.test.top3);
   add("False alerts per search", metrics.search.fpir);
   add("Misses per search", metrics.search.fnir);
+  if (const auto& expected = metrics.search.expected; expected && expected->extrapolated) {
+    rows.push_back({"False alerts among " + with_commas(expected->gallery_size), share_text(expected->fpir),
+                    "extrapolated"});
+  }
   return text_table(rows);
 }
 

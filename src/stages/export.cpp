@@ -156,6 +156,10 @@ ExportSummary export_release(const Workspace& workspace, const ExportOptions& op
   }
 
   if (present) warn_of_change(*present, manifest);
+  if (metrics.untuned &&
+      metrics.validation.all_pairs.tar_at_1pct_far < metrics.untuned->validation.all_pairs.tar_at_1pct_far)
+    log_warning(
+        std::format("The run {} is worse than the untuned backbone on validation patients.", run.name));
 
   const std::vector<std::size_t> held_out =
       embed_held_out(workspace, dataset, run.name, runtime).dataset_rows;

@@ -83,7 +83,13 @@ void count_rows(const PhotoTable& table, const Identities& identities, PrepareSu
   }
 }
 
-void warn_of_losses(std::size_t kept_earlier, PrepareSummary& summary) {
+void warn_of_losses(const KeptBefore& earlier, const PhotoTable& table, PrepareSummary& summary) {
+  for (const std::string& group : earlier.group_names) {
+    if (std::ranges::count(table.group_names, group) > 0) continue;
+    summary.warnings.push_back(std::format(
+        "The workspace had the group \"{}\", and now gives no results by it. To keep it, repeat --group.",
+        group));
+  }
   if (summary.shared_photos > 0) {
     summary.warnings.push_back(
         std::format("Found {} filed under more than one patient. The review page shows which.",
@@ -97,11 +103,11 @@ void warn_of_losses(std::size_t kept_earlier, PrepareSummary& summary) {
         "to settle that.",
         counted(held_photos, "row")));
   }
-  if (summary.kept + held_photos < kept_earlier) {
+  if (summary.kept + held_photos < earlier.photos) {
     summary.warnings.push_back(
         std::format("The workspace had {} and now has {}. If an export or its photos were left out, give "
                     "them all at once.",
-                    counted(kept_earlier, "kept photo"), summary.kept));
+                    counted(earlier.photos, "kept photo"), summary.kept));
   }
 }
 
@@ -128,7 +134,7 @@ PrepareSummary prepare(const Workspace& workspace, std::span<const fs::path> inp
     throw InputError("{} has a header and no rows. Export it again.", inputs.front().string());
   PrepareSummary summary{
       .columns = input.columns, .warnings = input.warnings, .photo_table = workspace.photo_table().string()};
-  const std::size_t kept_earlier = kept_before(workspace);
+  const KeptBefore earlier = kept_before(workspace);
   Withdrawals withdrawals(files.withdrawals);
   const Decisions decisions = update_decisions(workspace, options, input, withdrawals, summary.warnings);
   extend_withdrawals(workspace, decisions.links, withdrawals, summary.warnings);
@@ -149,9 +155,9 @@ PrepareSummary prepare(const Workspace& workspace, std::span<const fs::path> inp
   summary.shared_photos = shared.size();
   count_rows(prepared.table, identities, summary);
 
-  if (summary.kept > 0) warn_of_losses(kept_earlier, summary);
+  if (summary.kept > 0) warn_of_losses(earlier, prepared.table, summary);
   std::ranges::for_each(summary.warnings, log_warning);
-  if (summary.kept == 0 && kept_earlier > 0)
+  if (summary.kept == 0 && earlier.photos > 0)
     fail_for_no_photo(summary, "The workspace keeps the photos that it had.");
 
   if (!options.save_crops.empty()) save_crops(workspace, options.save_crops, prepared.table, store, runtime);

@@ -65,13 +65,15 @@ bool write_prepared(const Workspace& workspace, const Prepared& prepared) {
   const std::string links = links_csv(prepared.links);
   const Json seal{{"format", prepared_format},
                   {"fingerprint", fingerprint_of(table, links)},
-                  {"kept", std::ranges::count_if(prepared.table.rows, &PhotoRecord::kept)}};
+                  {"kept", std::ranges::count_if(prepared.table.rows, &PhotoRecord::kept)},
+                  {"groups", prepared.table.group_names}};
   return write_if_changed(std::vector<FileContents>{
       {workspace.photo_table(), table}, {files.links, links}, {files.seal, json_text(seal)}});
 }
 
-std::size_t kept_before(const Workspace& workspace) {
-  return read_seal(workspace).value("kept", std::size_t{0});
+KeptBefore kept_before(const Workspace& workspace) {
+  const Json seal = read_seal(workspace);
+  return {seal.value("kept", std::size_t{0}), seal.value("groups", std::vector<std::string>())};
 }
 
 void drop_unused_crops(CropStore& store, const PhotoTable& table) {

@@ -47,8 +47,13 @@ struct Prepared {
 Prepared read_prepared(const Workspace& workspace);
 /// False when the files already held just this.
 bool write_prepared(const Workspace& workspace, const Prepared& prepared);
-/// The number of photos that the last `prepare` kept.
-std::size_t kept_before(const Workspace& workspace);
+
+/// What the last `prepare` kept.
+struct KeptBefore {
+  std::size_t photos = 0;
+  std::vector<std::string> group_names;
+};
+KeptBefore kept_before(const Workspace& workspace);
 
 /// Removes from the crop store whatever the table does not name.
 void drop_unused_crops(CropStore& store, const PhotoTable& table);

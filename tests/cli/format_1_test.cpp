@@ -56,6 +56,15 @@ TEST_CASE_METHOD(Format1,
   CHECK(next.verification.threshold == 0.9);
 }
 
+TEST_CASE_METHOD(Format1, "runs lists a run of format 1 beside one that goes on from it") {
+  run_for_json(in_work({"train", "--config=compact", "--from=run-1", "--max-time=0s", "--name=next"}));
+  const Json runs = run_for_json(in_work({"runs"}))["runs"];
+  REQUIRE(runs.size() == 2);
+  CHECK((runs[0]["name"] == "run-1" && runs[0]["released"] == true && runs[0]["latest"] == false));
+  CHECK((runs[1]["from"] == "run-1" && runs[1]["released"] == false && runs[1]["latest"] == true));
+  CHECK((runs[1]["data"] == runs[0]["data"] && runs[0]["summary"]["train_patients"] == 5));
+}
+
 TEST_CASE_METHOD(Format1, "A gallery of format 1 is whole, identifies as it did, and moves to a bundle") {
   const Json status = run_for_json(in_gallery({"check"}));
   CHECK((status["patients"] == 3 && status["photos"] == 3));

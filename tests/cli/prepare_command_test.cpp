@@ -77,6 +77,7 @@ TEST_CASE("rejections are counted by reason and group, and shown on a private pa
   CHECK((summary["patients"] == 3 && summary["patients_without_photo"] == 1));
   CHECK_THAT(read_file(clinic / "work/private/photos.html"),
              ContainsSubstring("&lt;b&gt;") && ContainsSubstring("data:image/jpeg"));
+  CHECK_THAT(clinic.prepare()["warnings"].dump(), ContainsSubstring("repeat --group"));
 }
 
 TEST_CASE("links, a previous id and a shared photo keep children together") {

@@ -95,8 +95,8 @@ TEST_CASE("Bad usage exits with 2 and a message that names the cause", "[program
 }
 
 TEST_CASE("Every command's help has an example", "[program]") {
-  const std::string command = GENERATE("run", "prepare", "split", "train", "embed", "evaluate", "export",
-                                       "pairs", "compare", "forget", "generate", "demo", "doctor");
+  const std::string command = GENERATE("run", "prepare", "split", "train", "runs", "embed", "evaluate",
+                                       "export", "pairs", "compare", "forget", "generate", "demo", "doctor");
   CHECK_THAT(run_command({command, "--help"}).out, ContainsSubstring("Example: clinicface " + command));
 }
 
