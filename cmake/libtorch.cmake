@@ -15,8 +15,7 @@ if(torch_cuda_LIBRARY)
   # Loading the library registers the CUDA kernels, even when nothing calls it by name.
   target_link_libraries(deps::torch INTERFACE
     -Wl,--push-state,--no-as-needed ${torch_cuda_LIBRARY} ${c10_cuda_LIBRARY} -Wl,--pop-state)
-  find_path(CUDA_INCLUDE_DIR crt/host_config.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda
-    PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
+  find_path(CUDA_INCLUDE_DIR crt/host_config.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES include)
   if(CUDA_INCLUDE_DIR)
     target_include_directories(deps::torch INTERFACE ${CUDA_INCLUDE_DIR})
     target_compile_definitions(deps::torch INTERFACE CLINICFACE_CUDA_GRAPHS)

@@ -38,12 +38,7 @@ find_installer() {
 }
 
 wanted_packages() {
-  if [[ -n ${with_cuda:-} ]]; then
-    sed 's/=cpu_mkl/=cuda129_mkl/' "$root/environment.yml"
-    printf '  - %s\n' cuda-cudart-dev cuda-crt
-    return
-  fi
-  local edits=
+  local edits=${with_cuda:+s/=cpu_mkl/=cuda129_mkl/;}
   # MKL exists for x86-64 alone. A Mac compiles with clangxx, and has a linker of its own.
   [[ $(conda_platform) == *-64 ]] || edits+='s/=cpu_mkl/=cpu_generic/;'
   [[ $(conda_platform) != osx-* ]] || edits+='/ cxx-compiler=/d;/ mold=/d;'
@@ -59,10 +54,15 @@ create_environment() {
   echo "Installing the libraries into $env_prefix" >&2
   # The machine that builds may have no GPU.
   [[ -z ${with_cuda:-} ]] || export CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-    "$installer" env "$action" --quiet --prefix "$env_prefix" --file "$scratch/environment.yml" >&2 || return
+  # With --quiet, micromamba would not say why it failed.
+  if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    "$installer" env "$action" --prefix "$env_prefix" --file "$scratch/environment.yml" >"$scratch/log" 2>&1; then
+    tail -n 40 "$scratch/log" >&2
+    echo "error: the libraries could not be installed. The whole log is $scratch/log" >&2
+    return 1
+  fi
   mv "$scratch/environment.yml" "$env_prefix/clinicface-environment.yml"
-  rmdir "$scratch"
+  rm -r "$scratch"
 }
 
 cmp -s <(wanted_packages) "$env_prefix/clinicface-environment.yml" || create_environment || return
