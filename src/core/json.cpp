@@ -2,27 +2,43 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "clinicface/core/files.h"
 #include "clinicface/core/text.h"
 
 namespace clinicface {
+namespace {
+
+constexpr int max_depth = 64;
+constexpr std::size_t max_keys = 10'000;
+
+/// Builds nothing, since the library takes quadratic time to build an object or a list under a callback.
+void check_structure(std::string_view text, std::string_view source) {
+  // The keys so far of the open object at each depth.
+  std::vector<std::set<std::string>> keys(max_depth + 1);
+  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
+    if (event == Json::parse_event_t::object_start || event == Json::parse_event_t::array_start) {
+      if (depth >= max_depth)
+        throw InputError("{} nests deeper than {} levels. Check the file.", source, max_depth);
+      keys[depth + 1].clear();
+    }
+    if (event != Json::parse_event_t::key) return false;
+    if (!keys[depth].insert(value.get<std::string>()).second)
+      throw InputError("{} gives the key {} twice. Keep one.", source, value.dump());
+    if (keys[depth].size() > max_keys)
+      throw InputError("{} has an object with more than {} keys. Check the file.", source, max_keys);
+    return false;
+  };
+  std::ignore = Json::parse(text, check, true, true);
+}
+
+}  // namespace
 
 Json parse_json(std::string_view text, std::string_view source) {
-  constexpr int max_depth = 64;
-  std::vector<std::set<std::string>> keys;
-  const auto check = [&](int depth, Json::parse_event_t event, const Json& value) {
-    if (depth > max_depth)
-      throw InputError("{} nests deeper than {} levels. Check the file.", source, max_depth);
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key && !keys.back().insert(value.get<std::string>()).second) {
-      throw InputError("{} gives the key {} twice. Keep one.", source, value.dump());
-    }
-    return true;
-  };
   try {
-    return Json::parse(text, check, true, true);
+    check_structure(text, source);
+    return Json::parse(text, nullptr, true, true);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw InputError("{} is not valid UTF-8 JSON: {}", source, message.substr(message.find("] ") + 2));

@@ -10,13 +10,20 @@ namespace {
 
 using Leaves = std::vector<std::pair<std::string, Json>>;
 
+/// No setting's name is near this long. Cutting others bounds the search for the nearest name.
+constexpr std::size_t max_key_bytes = 200;
+
+/// Text from the command line need not be UTF-8.
+std::string shown(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
 /// Every value that is not an object, under its dotted key.
 void collect_leaves(const Json& tree, const std::string& prefix, Leaves& leaves) {
   for (const auto& [name, value] : tree.items()) {
+    const std::string key = (prefix + name).substr(0, max_key_bytes);
     if (value.is_object()) {
-      collect_leaves(value, prefix + name + ".", leaves);
+      collect_leaves(value, key + ".", leaves);
     } else {
-      leaves.emplace_back(prefix + name, value);
+      leaves.emplace_back(key, value);
     }
   }
 }
@@ -76,7 +83,7 @@ void apply_settings(Json& settings, const Json& changes, std::string_view source
                        nearest_key(key, known));
     }
     if (const std::string_view kind = wanted_kind(usual->second, value); !kind.empty()) {
-      throw InputError("{}: {} is {}, and it must be {}.", source, key, value.dump(), kind);
+      throw InputError("{}: {} is {}, and it must be {}.", source, key, shown(value), kind);
     }
     // A number keeps the kind of its default, so that a later change is judged by the same rule.
     Json& slot = settings[pointer_to(key)];
@@ -91,12 +98,12 @@ void apply_settings(Json& settings, const Json& changes, std::string_view source
       // A setting without a default shows its kind only once it has a value.
       const Json converted = check(settings).at(pointer_to(key));
       if (converted.is_number_integer() && converted != value)
-        throw InputError("{} is not a whole number in range.", value.dump());
+        throw InputError("{} is not a whole number in range.", shown(value));
     } catch (const InputError& error) {
       throw InputError("{}: {}: {}", source, key, error.what());
     } catch (const Json::exception&) {
       throw InputError("{}: {} cannot be {}. See docs/commands.md for its values.", source, key,
-                       value.dump());
+                       shown(value));
     }
   }
 }
@@ -108,14 +115,14 @@ Json parse_assignment(std::string_view assignment, const Json& settings) {
   const std::string_view text = trimmed(assignment.substr(equals + 1));
   const Leaves known = leaves_of(settings);
   const auto usual = std::ranges::find(known, key, &Leaves::value_type::first);
-  Json value = Json::parse(text, nullptr, false);
+  Json value = Json::accept(text) ? parse_json(text, "--set " + key) : Json(text);
   const bool wants_text = usual != known.end() && usual->second.is_string();
-  if (value.is_discarded() || (wants_text && !value.is_string())) value = text;
+  if (wants_text && !value.is_string()) value = text;
   return Json::object({{key, value}});
 }
 
 void require_setting(bool holds, std::string_view key, const Json& value, std::string_view rule) {
-  if (!holds) throw InputError("the setting {} is {}, and it must be {}.", key, value.dump(), rule);
+  if (!holds) throw InputError("the setting {} is {}, and it must be {}.", key, shown(value), rule);
 }
 
 }  // namespace clinicface

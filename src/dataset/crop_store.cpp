@@ -55,7 +55,9 @@ void CropStore::load_pack(const fs::path& path) {
   std::vector<std::vector<std::string>> rows;
   parse_csv(take_index(pixels, path), ',', path.string(),
             [&rows](std::vector<std::string>& cells, std::size_t) { rows.push_back(std::move(cells)); });
-  if (rows.empty() || pixels.size() != rows.size() * crop_bytes) return;
+  const auto is_whole = [](const std::vector<std::string>& cells) { return cells.size() == 3; };
+  if (rows.empty() || pixels.size() != rows.size() * crop_bytes || !std::ranges::all_of(rows, is_whole))
+    return;
   for (const std::vector<std::string>& cells : rows) {
     const auto* start = reinterpret_cast<const std::uint8_t*>(pixels.data()) + pack.count++ * crop_bytes;
     Entry entry{CropView(start, crop_bytes), parse_number<std::uint64_t>(cells.at(1)).value_or(0),

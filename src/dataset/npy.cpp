@@ -18,6 +18,8 @@ namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t header_alignment = 64;
+constexpr std::size_t max_header_bytes = 65'535;
+constexpr std::size_t max_npy_bytes = 4'000'000'000;
 
 /// The text between `before` and the next `after`, or "".
 std::string_view between(std::string_view text, std::string_view before, char after) {
@@ -36,6 +38,9 @@ std::string take_header(std::string_view& bytes, const fs::path& path) {
   std::uint32_t length = 0;
   std::memcpy(&length, bytes.data() + magic.size() + 2, length_bytes);
   bytes.remove_prefix(magic.size() + 2 + length_bytes);
+  if (length > max_header_bytes)
+    throw InputError("{} has a header of more than {} bytes. Save it with numpy.save.", path.string(),
+                     max_header_bytes);
   std::string header(bytes.substr(0, length));
   bytes.remove_prefix(header.size());
   std::erase(header, ' ');
@@ -74,6 +79,10 @@ void write_npy(const fs::path& path, const Embeddings& vectors) {
 Embeddings read_npy(const fs::path& path) {
   const MappedFile file(path);
   std::string_view bytes = file.bytes();
+  if (bytes.size() > max_npy_bytes) {
+    throw InputError("{} is larger than the limit of {} bytes for an array. Divide it.", path.string(),
+                     max_npy_bytes);
+  }
   const std::string header = take_header(bytes, path);
   const std::string_view shape = between(header, "'shape':(", ')');
   const std::size_t comma = std::min(shape.find(','), shape.size());

@@ -66,6 +66,9 @@ PhotoTable read_photo_table(const std::filesystem::path& path) {
   const CsvTable csv = read_csv(path);
   const std::size_t middle = csv.column(middle_columns.front());
   const std::size_t key = csv.column("crop_key");
+  if (middle < first_columns.size() || key < middle + middle_columns.size()) {
+    throw InputError("{} has lost columns, or has them out of order. Run `prepare` again.", path.string());
+  }
   const auto groups = [&](const std::vector<std::string>& cells) {
     return std::vector(cells.data() + first_columns.size(), cells.data() + middle);
   };

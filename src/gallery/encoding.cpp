@@ -3,8 +3,9 @@
 #include <bit>
 #include <concepts>
 #include <cstring>
-#include <stdexcept>
 #include <type_traits>
+
+#include "clinicface/core/error.h"
 
 namespace clinicface::gallery {
 namespace {
@@ -82,10 +83,19 @@ class Reader {
   }
 
  private:
+  static void require(bool holds) {
+    if (!holds) throw InputError("a record of the gallery is malformed. Restore the gallery from a backup.");
+  }
+
   void take(void* into, std::size_t size) {
-    if (size > rest_.size()) throw std::runtime_error("a gallery record ends early");
+    require(size <= rest_.size());
     if (size > 0) std::memcpy(into, rest_.data(), size);
     rest_.remove_prefix(size);
+  }
+
+  void read(Hold& hold) {
+    hold = static_cast<Hold>(next<std::uint8_t>());
+    require(static_cast<std::size_t>(hold) < enum_names(hold).size());
   }
 
   void read(Date& date) { date = Date(std::chrono::days(next<std::int32_t>())); }
@@ -100,9 +110,11 @@ class Reader {
     if constexpr (Number<Value>) {
       take(&value, sizeof value);
     } else if constexpr (requires { value.has_value(); }) {
-      if (next<bool>()) read(value.emplace());
+      if (next<std::uint8_t>() != 0) read(value.emplace());
     } else if constexpr (requires { value.size(); }) {
-      value.resize(next<std::uint32_t>());
+      const auto count = next<std::uint32_t>();
+      require(count <= rest_.size());
+      value.resize(count);
       if constexpr (Number<typename Value::value_type>) {
         take(value.data(), value.size() * sizeof(typename Value::value_type));
       } else {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "cells.h"
+#include "clinicface/core/settings.h"
 #include "clinicface/core/text.h"
 
 namespace clinicface {
@@ -65,8 +66,12 @@ Parts parts_of(std::string_view text) {
 std::optional<Date> date_of(std::string_view year, int month, std::string_view day) {
   int number = value_of(year);
   if (year.size() == 2) number += number < 70 ? 2000 : 1900;
-  // A spreadsheet shows a zero as a day of 1899 or 1900.
-  return number > 1900 && number < 2200 ? make_date(number, month, value_of(day)) : std::nullopt;
+  return make_date(number, month, value_of(day));
+}
+
+/// A spreadsheet shows a zero as a day of 1899 or 1900.
+bool is_credible(Date date) {
+  return date >= Date(chrono::year(1901) / 1 / 1) && date < Date(chrono::year(2200) / 1 / 1);
 }
 
 chrono::minutes offset_of(const TableOptions& options) {
@@ -109,6 +114,7 @@ Readings read_cell(std::string_view cell, const TableOptions& options) {
   for (std::optional<Date>& date : readings) {
     if (date && parts.utc_time)
       date = chrono::floor<chrono::days>(*date + *parts.utc_time + offset_of(options));
+    if (date && (!is_credible(*date) || parts.utc_time > chrono::days(1))) date.reset();
   }
   return readings;
 }
@@ -151,6 +157,8 @@ std::size_t infer_order(std::span<const Readings> readings, std::span<const Date
 
 std::vector<std::optional<Date>> read_dates(std::span<const DateCell> cells, const TableOptions& options,
                                             std::string_view column) {
+  require_setting(std::abs(options.utc_offset_hours) <= 14, "utc_offset_hours", options.utc_offset_hours,
+                  "from -14 to 14");
   std::vector<Readings> readings;
   readings.reserve(cells.size());
   for (const DateCell& cell : cells) readings.push_back(read_cell(cell.text, options));

@@ -49,6 +49,7 @@ class TableReader {
                        counted(table_.embeddings.size(), "vector"), sheet_.name(),
                        counted(numbers_.size(), "row"));
     }
+    require_allowed_width();
     fill_dates();
     scale_vectors();
     return std::move(table_);
@@ -132,6 +133,7 @@ class TableReader {
       if (!sample.liveness) refuse(row.number, *columns_.liveness, score, "a number");
     }
     if (!columns_.vector.empty()) table_.embeddings.push_back(vector_in(row));
+    require_allowed_width();
     table_.samples.rows.push_back(std::move(sample));
     date_cells_.push_back(cell(columns_.date));
     numbers_.push_back(row.number);
@@ -150,11 +152,13 @@ class TableReader {
     }
   }
 
+  void require_allowed_width() const {
+    if (table_.embeddings.width <= max_embedding_width) return;
+    throw InputError("{}: the embeddings have {} numbers, and the limit is {}.", sheet_.name(),
+                     table_.embeddings.width, max_embedding_width);
+  }
+
   void scale_vectors() {
-    if (table_.embeddings.width > max_embedding_width) {
-      throw InputError("{}: the embeddings have {} numbers, and the limit is {}.", sheet_.name(),
-                       table_.embeddings.width, max_embedding_width);
-    }
     for (std::size_t i = 0; i < numbers_.size(); ++i) {
       const std::span<float> values = table_.embeddings[i];
       double squares = 0;

@@ -13,6 +13,10 @@
 namespace clinicface {
 namespace {
 
+constexpr std::size_t max_zip_name_bytes = 4096;
+constexpr std::size_t max_zip_depth = 64;
+
+/// True of ".." too, so that no name in a zip leads out of it.
 bool is_hidden(const std::string& name) { return name.starts_with('.') || name == "__MACOSX"; }
 
 class FolderWalk {
@@ -55,6 +59,11 @@ std::vector<ListedFile> list_zip(const fs::path& path) {
   for (std::string& name : archive->names()) {
     std::ranges::replace(name, '\\', '/');
     const std::vector<std::string> parts = path_parts(name);
+    if (entry >= max_listed_files || name.size() > max_zip_name_bytes || parts.size() > max_zip_depth) {
+      throw InputError(
+          "{} is past the limit of {} files, {} levels of folders or {} bytes a name. Zip only the export.",
+          path.string(), max_listed_files, max_zip_depth, max_zip_name_bytes);
+    }
     if (!name.ends_with('/') && !parts.empty() && std::ranges::none_of(parts, is_hidden)) {
       files.push_back({joined(parts, "/"), {path, archive, entry}});
     }

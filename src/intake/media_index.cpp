@@ -73,6 +73,10 @@ std::string shown_name(const std::string& cell) {
 
 MediaIndex::MediaIndex(std::vector<ListedFile> files, const std::unordered_set<std::string>& all_own_folders)
     : files_(std::move(files)) {
+  // A name of slashes and dots alone has no part that a cell could give.
+  std::erase_if(files_, [](const ListedFile& file) {
+    return file.name.find_first_not_of("\\/.") == std::string::npos;
+  });
   // A folder beside those of the table's rows belongs to some other child.
   std::unordered_set<std::string> above_own_folders;
   for (const ListedFile& file : files_) {

@@ -1,5 +1,7 @@
 #include "clinicface/intake/photo_file.h"
 
+#include <algorithm>
+
 #include <sys/stat.h>
 #include <zip.h>
 
@@ -10,6 +12,10 @@
 
 namespace clinicface {
 namespace {
+
+/// Photos hardly compress, and tables about twentyfold. A small zip may grow further.
+constexpr double max_growth = 200;
+constexpr double always_allowed_bytes = 10'000'000;
 
 [[noreturn]] void fail(const fs::path& path, std::string_view cause) {
   throw InputError("cannot read the zip {}: {}. Download it again, or unpack it and give its contents.",
@@ -43,7 +49,14 @@ std::shared_ptr<zip> ZipArchive::borrow() {
 std::vector<std::string> ZipArchive::names() {
   const std::shared_ptr<zip> handle = borrow();
   std::vector<std::string> names(zip_get_num_entries(handle.get(), 0));
-  for (std::size_t i = 0; i < names.size(); ++i) names[i] = describe(handle.get(), i, path_).name;
+  double unpacked_bytes = 0;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const zip_stat_t description = describe(handle.get(), i, path_);
+    names[i] = description.name;
+    unpacked_bytes += static_cast<double>(description.size);
+  }
+  if (unpacked_bytes > std::max(always_allowed_bytes, max_growth * static_cast<double>(fs::file_size(path_))))
+    fail(path_, std::format("it unpacks to more than the limit of {} times its size", max_growth));
   return names;
 }
 

@@ -5,7 +5,6 @@
 
 #include "cells.h"
 #include "clinicface/core/files.h"
-#include "clinicface/core/settings.h"
 #include "clinicface/core/text.h"
 #include "form_export.h"
 #include "listing.h"
@@ -87,8 +86,6 @@ void add_patient_folders(const fs::path& root, std::vector<ListedFile> files, Re
 
 Register read_register(std::span<const fs::path> inputs, const TableOptions& options,
                        const std::optional<std::string>& name_column) {
-  require_setting(std::abs(options.utc_offset_hours) <= 14, "utc_offset_hours", options.utc_offset_hours,
-                  "from -14 to 14");
   Register result{.group_names = options.groups};
   std::vector<TableSource> tables;
   for (const fs::path& input : inputs) {

@@ -17,6 +17,8 @@ namespace clinicface {
 namespace {
 
 constexpr std::size_t max_header_row = 100;
+/// Short rows are filled up to the header's width, so a small file could otherwise stand for any number.
+constexpr std::size_t max_table_cells = 1'000'000'000;
 
 std::string to_utf8(std::string bytes, const std::string& encoding, const std::string& name) {
   iconv_t opened = iconv_open("UTF-8", encoding.c_str());
@@ -92,7 +94,8 @@ bool is_remark(const std::vector<std::string>& cells) {
 
 std::string squeezed(std::string_view text) {
   std::string word = lower_case(text);
-  for (std::size_t at = 0; (at = word.find("\xC2\xA0")) != std::string::npos;) word.erase(at, 2);
+  for (std::size_t at = 0; (at = word.find("\xC2\xA0", at)) != std::string::npos;)
+    word[at] = word[at + 1] = ' ';
   std::erase_if(word, [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; });
   return word;
 }
@@ -118,6 +121,18 @@ Sheet::Sheet(const PhotoFile& file, std::string name, const std::string& encodin
   find_header(specs);
   if (header_.empty()) throw InputError("{} is empty. Give a table that has a header and rows.", name_);
   hidden_.assign(header_.size(), false);
+  require_allowed_size();
+}
+
+void Sheet::require_allowed_size() const {
+  const std::size_t line_ends = std::ranges::count(text_, '\n') + std::ranges::count(text_, '\r');
+  if (line_ends < std::min(max_csv_rows, max_table_cells / header_.size())) return;
+  // The parser refuses too many rows itself.
+  parse_csv(text_, delimiter_, name_, [this](std::vector<std::string>&, std::size_t row) {
+    if (row * header_.size() <= max_table_cells) return;
+    throw InputError("{} is past the limit of {} cells, with {} columns in each row. Divide it.", name_,
+                     max_table_cells, header_.size());
+  });
 }
 
 void Sheet::find_header(std::span<const ColumnSpec> specs) {

@@ -62,6 +62,8 @@ class Sheet {
 
  private:
   void find_header(std::span<const ColumnSpec> specs);
+  /// Refuses a table that is too long before any of its rows is kept.
+  void require_allowed_size() const;
 
   std::string name_;
   std::string text_;

@@ -16,7 +16,7 @@ class ZipArchive {
  public:
   explicit ZipArchive(std::filesystem::path path) : path_(std::move(path)) {}
 
-  /// One for each entry, in order.
+  /// One for each entry, in order. Throws when the entries claim far more bytes than the zip can hold.
   std::vector<std::string> names();
   PhotoFile::Status status(std::uint64_t entry);
   std::string read(std::uint64_t entry);

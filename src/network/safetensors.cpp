@@ -38,6 +38,23 @@ std::string checksum(const Weights& weights, const std::map<std::string, std::st
                    fault);
 }
 
+/// A list of counts. A plain conversion would let -1 and 2.5 through.
+Shape counts_in(const Json& list, const fs::path& path) {
+  const auto is_count = [](const Json& value) {
+    return value.is_number_unsigned() && value.get<std::int64_t>() >= 0;
+  };
+  if (!std::all_of(list.begin(), list.end(), is_count))
+    refuse(path, "a size in its header is not a whole number");
+  return list.get<Shape>();
+}
+
+bool fits_shape(const Tensor& tensor) {
+  // A double cannot wrap around to the right count.
+  double count = 1;
+  for (const std::int64_t side : tensor.shape) count *= static_cast<double>(side);
+  return count == static_cast<double>(tensor.values.size());
+}
+
 TensorFile read_tensors(const fs::path& path, const Json& header, std::string_view data) {
   const std::map<std::string, FloatFormat> formats{
       {"F32", FloatFormat::float32}, {"F16", FloatFormat::float16}, {"BF16", FloatFormat::bfloat16}};
@@ -50,17 +67,18 @@ TensorFile read_tensors(const fs::path& path, const Json& header, std::string_vi
     }
     const auto format = formats.find(entry.at("dtype"));
     if (format == formats.end()) continue;
-    const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
+    const Shape offsets = counts_in(entry.at("data_offsets"), path);
+    if (offsets.size() != 2) refuse(path, std::format("the tensor {} has no start and end", name));
+    const auto begin = static_cast<std::size_t>(offsets[0]);
+    const auto end = static_cast<std::size_t>(offsets[1]);
     // Counting the bytes refuses overlapping tensors, which could fill the memory from a small file.
     bytes_read += end - begin;
     if (begin > end || end > data.size() || bytes_read > data.size()) {
       refuse(path, std::format("the tensor {} lies outside it", name));
     }
-    Tensor tensor{entry.at("shape").get<Shape>(),
+    Tensor tensor{counts_in(entry.at("shape"), path),
                   decode_floats(data.substr(begin, end - begin), format->second)};
-    if (element_count(tensor.shape) != tensor.values.size()) {
-      refuse(path, std::format("the tensor {} does not fit its shape", name));
-    }
+    if (!fits_shape(tensor)) refuse(path, std::format("the tensor {} does not fit its shape", name));
     file.weights[name] = std::move(tensor);
   }
   return file;
@@ -86,6 +104,7 @@ TensorFile read_safetensors(const fs::path& path) {
   TensorFile file;
   try {
     const Json header = parse_json(bytes.substr(0, header_bytes), "the header of " + path.string());
+    if (!header.is_object()) refuse(path, "its header does not describe tensors");
     file = read_tensors(path, header, bytes.substr(header_bytes));
   } catch (const Json::exception&) {
     refuse(path, "its header does not describe tensors");

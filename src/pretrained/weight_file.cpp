@@ -1,5 +1,6 @@
 #include "clinicface/pretrained/weight_file.h"
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -51,42 +52,45 @@ Shape integers(const PickleValue& sequence) {
 }
 
 TensorViews tensor_views(const PickleValue& dictionary) {
+  constexpr std::size_t max_name_bytes = 1000;
   if (dictionary.kind != Kind::dictionary) throw PickleError("it is not a dictionary of tensors");
   TensorViews views;
   for (std::size_t i = 0; i < dictionary.items.size(); i += 2) {
     const PickleValue* call = &dictionary.item(i + 1, Kind::call);
     if (call->text.ends_with("_rebuild_parameter")) call = &call->item(0, Kind::call);
     const PickleValue& storage = call->item(0, Kind::persistent).item(0, Kind::sequence);
-    views[std::string(dictionary.item(i, Kind::text).text.substr(0, 1000))] = {
-        storage.item(2, Kind::text).text, storage_type(storage.item(1, Kind::global).text),
-        call->item(1, Kind::integer).integer, integers(call->item(2, Kind::sequence)),
-        integers(call->item(3, Kind::sequence))};
+    views[std::string(dictionary.item(i, Kind::text).text.substr(0, max_name_bytes))] = {
+        storage.item(2, Kind::text).text.substr(0, max_name_bytes),
+        storage_type(storage.item(1, Kind::global).text), call->item(1, Kind::integer).integer,
+        integers(call->item(2, Kind::sequence)), integers(call->item(3, Kind::sequence))};
   }
   return views;
 }
 
-/// Takes `bytes` from what a file may still unpack to.
-void spend(double& budget, double bytes) {
-  budget -= bytes;
-  if (budget < 0) throw PickleError(std::format("it unpacks to more than {} bytes", max_weight_bytes));
+/// Sizes that a file claims are worked out in doubles, which cannot wrap around.
+double value_count(const TensorView& view) {
+  double count = 1;
+  for (const std::int64_t side : view.shape) count *= static_cast<double>(side);
+  return count;
+}
+
+void require_allowed_size(double unpacked_bytes, std::size_t file_bytes) {
+  // Weights hardly compress, and few tensors share a storage.
+  constexpr double max_growth = 200;
+  if (unpacked_bytes <= std::min<double>(max_weight_bytes, max_growth * static_cast<double>(file_bytes)))
+    return;
+  throw PickleError(std::format("it unpacks to more than the limit of {} bytes or {} times its size",
+                                max_weight_bytes, max_growth));
 }
 
 /// Copies a tensor out of its storage, into row-major order.
-Tensor gather(const TensorView& view, std::string_view storage, double& budget) {
-  // Doubles cannot overflow, whatever sizes the file claims.
-  double count = 1;
+Tensor gather(const TensorView& view, std::string_view storage) {
   auto last = static_cast<double>(view.offset);
-  bool valid = view.offset >= 0 && view.shape.size() == view.strides.size();
-  for (std::size_t axis = 0; valid && axis < view.shape.size(); ++axis) {
-    valid = view.shape[axis] > 0 && view.strides[axis] >= 0;
-    count *= static_cast<double>(view.shape[axis]);
-    last += (static_cast<double>(view.shape[axis]) - 1) * static_cast<double>(view.strides[axis]);
-  }
+  for (std::size_t axis = 0; axis < view.shape.size(); ++axis)
+    last += static_cast<double>(view.shape[axis] - 1) * static_cast<double>(view.strides[axis]);
   const std::size_t width = view.type.value_bytes;
-  if (!valid || (last + 1) * static_cast<double>(width) > static_cast<double>(storage.size())) {
+  if ((last + 1) * static_cast<double>(width) > static_cast<double>(storage.size()))
     throw PickleError("a tensor lies outside its storage");
-  }
-  spend(budget, count * sizeof(float));
   std::string bytes(element_count(view.shape) * width, '\0');
   for (std::size_t i = 0; i * width < bytes.size(); ++i) {
     std::size_t position = view.offset;
@@ -98,13 +102,23 @@ Tensor gather(const TensorView& view, std::string_view storage, double& budget) 
   return {view.shape, decode_floats(bytes, *view.type.format)};
 }
 
-Weights gather_all(const TensorViews& views,
+bool is_well_formed(const TensorView& view) {
+  return view.offset >= 0 && view.shape.size() == view.strides.size() &&
+         std::ranges::all_of(view.shape, [](std::int64_t side) { return side > 0; }) &&
+         std::ranges::all_of(view.strides, [](std::int64_t stride) { return stride >= 0; });
+}
+
+Weights gather_all(TensorViews views, std::size_t file_bytes,
                    const std::function<std::string_view(std::string_view)>& storage) {
-  Weights weights;
-  double budget = max_weight_bytes;
+  std::erase_if(views, [](const auto& entry) { return !entry.second.type.format; });
+  double values = 0;
   for (const auto& [name, view] : views) {
-    if (view.type.format) weights[name] = gather(view, storage(view.storage), budget);
+    if (!is_well_formed(view)) throw PickleError("a tensor has an impossible shape");
+    values += value_count(view);
   }
+  require_allowed_size(values * sizeof(float), file_bytes);
+  Weights weights;
+  for (const auto& [name, view] : views) weights[name] = gather(view, storage(view.storage));
   return weights;
 }
 
@@ -120,40 +134,47 @@ Weights read_pickle_sequence(std::string_view bytes) {
   for (const PickleValue* key : reader.next().items) {
     storages[key->text] = reader.take(reader.take_number(8) * value_bytes[key->text]);
   }
-  return gather_all(views, [&storages](std::string_view key) { return storages[key]; });
+  return gather_all(views, bytes.size(), [&storages](std::string_view key) { return storages[key]; });
+}
+
+std::uint64_t unpacked_size(zip_t* zip, zip_int64_t index) {
+  zip_stat_t status;
+  if (zip_stat_index(zip, index, 0, &status) != 0) throw PickleError("a storage is missing");
+  return status.size;
+}
+
+std::string unpack(zip_t* zip, zip_int64_t index) {
+  std::string bytes(unpacked_size(zip, index), '\0');
+  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen_index(zip, index, 0), zip_fclose);
+  // The read past the end makes libzip check the entry's CRC.
+  char extra = 0;
+  if (!file || zip_fread(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes) ||
+      zip_fread(file.get(), &extra, 1) != 0) {
+    throw PickleError("a checksum is wrong");
+  }
+  return bytes;
 }
 
 /// FOLDER/data.pkl is the dictionary, and FOLDER/data/KEY a storage.
-Weights read_zip(const fs::path& path) {
+Weights read_zip(const fs::path& path, std::size_t file_bytes) {
   const std::unique_ptr<zip_t, void (*)(zip_t*)> zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr),
                                                      zip_discard);
-  const zip_int64_t index = zip ? zip_name_locate(zip.get(), "data.pkl", ZIP_FL_NODIR) : -1;
-  if (index < 0) throw PickleError("it is cut off, or is a zip of something else");
-  const fs::path folder = fs::path(zip_get_name(zip.get(), index, 0)).parent_path();
+  const zip_int64_t dictionary = zip ? zip_name_locate(zip.get(), "data.pkl", ZIP_FL_NODIR) : -1;
+  if (dictionary < 0) throw PickleError("it is cut off, or is a zip of something else");
+  double unpacked_bytes = 0;
+  for (zip_int64_t index = 0; index < zip_get_num_entries(zip.get(), 0); ++index)
+    unpacked_bytes += static_cast<double>(unpacked_size(zip.get(), index));
+  require_allowed_size(unpacked_bytes, file_bytes);
 
-  double budget = max_weight_bytes;
-  std::map<fs::path, std::string> entries;
-  const auto unpack = [&](const fs::path& name) -> std::string_view {
-    const auto [entry, is_new] = entries.try_emplace(name);
-    if (!is_new) return entry->second;
-    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen(zip.get(), name.c_str(), 0),
-                                                                 zip_fclose);
-    zip_stat_t status;
-    if (!file || zip_stat(zip.get(), name.c_str(), 0, &status) != 0)
-      throw PickleError("a storage is missing");
-    spend(budget, static_cast<double>(status.size));
-    entry->second.resize(status.size);
-    // The read past the end makes libzip check the entry's CRC.
-    char extra = 0;
-    if (zip_fread(file.get(), entry->second.data(), status.size) != static_cast<zip_int64_t>(status.size) ||
-        zip_fread(file.get(), &extra, 1) != 0) {
-      throw PickleError("a checksum is wrong");
-    }
+  const fs::path folder = fs::path(zip_get_name(zip.get(), dictionary, 0)).parent_path() / "data";
+  const std::string pickle = unpack(zip.get(), dictionary);
+  PickleReader reader(pickle);
+  std::map<zip_int64_t, std::string> storages;
+  return gather_all(tensor_views(reader.next()), file_bytes, [&](std::string_view key) -> std::string_view {
+    const auto [entry, is_new] = storages.try_emplace(zip_name_locate(zip.get(), (folder / key).c_str(), 0));
+    if (is_new) entry->second = unpack(zip.get(), entry->first);
     return entry->second;
-  };
-  PickleReader reader(unpack(folder / "data.pkl"));
-  return gather_all(tensor_views(reader.next()),
-                    [&](std::string_view key) { return unpack(folder / "data" / key); });
+  });
 }
 
 }  // namespace
@@ -162,7 +183,8 @@ Weights read_weight_file(const fs::path& path) {
   if (path.extension() == ".safetensors") return read_safetensors(path).weights;
   const MappedFile file(path);
   try {
-    return file.bytes().starts_with("PK") ? read_zip(path) : read_pickle_sequence(file.bytes());
+    return file.bytes().starts_with("PK") ? read_zip(path, file.bytes().size())
+                                          : read_pickle_sequence(file.bytes());
   } catch (const PickleError& error) {
     throw InputError(
         "cannot read the weights in {}: {}. Give a file from torch.save(model.state_dict(), path), "

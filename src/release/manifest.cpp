@@ -17,6 +17,15 @@ std::string sealed_text(Json json) {
   return json_text(json);
 }
 
+/// Values of the wrong kind give a manifest that fits no contract.
+Manifest manifest_in(const Json& json) {
+  try {
+    return json.get<Manifest>();
+  } catch (const Json::exception&) {
+    return {};
+  }
+}
+
 }  // namespace
 
 Manifest new_manifest() {
@@ -54,7 +63,7 @@ Manifest read_manifest(const fs::path& folder) {
         "endings. To change a threshold, run `evaluate` and `export` again.",
         path.string());
   }
-  auto manifest = json.get<Manifest>();
+  Manifest manifest = manifest_in(json);
   if (manifest.input != ours.input || manifest.output != ours.output ||
       manifest.alignment.landmarks != ours.alignment.landmarks || !manifest.verification.threshold) {
     throw InputError("{} describes a model that this version of clinicface cannot use. Run `export` again.",

@@ -36,6 +36,14 @@ std::optional<TensorFile> read_if_whole(const fs::path& path) {
   }
 }
 
+RunHistory history_in(std::string_view text, const fs::path& path) {
+  try {
+    return parse_json(text, path.string()).get<RunHistory>();
+  } catch (const Json::exception&) {
+    throw InputError("{} holds no history of a run. Remove it, and train again.", path.string());
+  }
+}
+
 }  // namespace
 
 void save_checkpoint(const fs::path& folder, TrainingState& state) {
@@ -60,7 +68,7 @@ std::optional<TrainingState> load_checkpoint(const fs::path& folder) {
     if (file->metadata["format"] != checkpoint_format) {
       throw InputError("{} is from a later release. Upgrade clinicface.", (folder / name).string());
     }
-    TrainingState state{Json::parse(file->metadata["history"]).get<RunHistory>(), std::move(file->weights)};
+    TrainingState state{history_in(file->metadata["history"], folder / name), std::move(file->weights)};
     part_learner_from_best(state);
     return state;
   }

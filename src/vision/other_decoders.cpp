@@ -47,8 +47,8 @@ class SizeGate : public cv::MatAllocator {
  public:
   cv::UMatData* allocate(int dims, const int* sizes, int type, void* data, std::size_t* steps,
                          cv::AccessFlag access, cv::UMatUsageFlags usage) const override {
-    cv::UMatData* memory = standard_->allocate(dims, sizes, type, data, steps, access, usage);
     pixels_ = static_cast<std::size_t>(sizes[0]) * sizes[1];
+    cv::UMatData* memory = standard_->allocate(dims, sizes, type, data, steps, access, usage);
     if (pixels_ > max_photo_pixels) steps[dims - 1] = 0;
     return memory;
   }
@@ -82,9 +82,34 @@ cv::Mat decode_with_opencv(std::string_view bytes) {
   throw BadPhoto{gate.pixels() > 0 ? Rejection::cut_off : Rejection::not_a_photo};
 }
 
+constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
+
+std::size_t big_endian(std::string_view bytes) {
+  std::size_t value = 0;
+  for (const unsigned char byte : bytes) value = value << 8 | byte;
+  return value;
+}
+
+/// Under OpenCV, libpng prints a line of its own on meeting the end of a file. So the chunks, each a length,
+/// a name, the data and a checksum, are first followed to the last one.
+void require_whole_png(std::string_view chunks) {
+  constexpr std::size_t frame_bytes = 12;
+  while (chunks.size() >= frame_bytes) {
+    const std::size_t length = big_endian(chunks.substr(0, 4));
+    const std::string_view name = chunks.substr(4, 4);
+    if (name == "IEND") return;
+    if (length > chunks.size() - frame_bytes) break;
+    if (name == "IHDR")
+      require_allowed_size(big_endian(chunks.substr(8, 4)), big_endian(chunks.substr(12, 4)));
+    chunks.remove_prefix(frame_bytes + length);
+  }
+  throw BadPhoto{Rejection::cut_off};
+}
+
 }  // namespace
 
 cv::Mat decode_other(std::string_view bytes) {
+  if (bytes.starts_with(png_signature)) require_whole_png(bytes.substr(png_signature.size()));
   const bool is_heif = bytes.size() > 8 && bytes.substr(4, 4) == "ftyp";
   return is_heif ? decode_heif(bytes) : decode_with_opencv(bytes);
 }

@@ -4,6 +4,7 @@
 
 #include "clinicface/dataset/photo_table.h"
 #include "support/files.h"
+#include "support/formats.h"
 
 namespace clinicface::test {
 namespace {
@@ -71,6 +72,14 @@ TEST_CASE("the photo table reads back as written, with no formula in it") {
         ",,,rejected,withdrawn,,,,,,,\n");
   CHECK(photo_table_csv(read_photo_table(folder.write("photos.csv", text))) == text);
   CHECK_THROWS_AS(photo_table_csv({{"status"}}), InputError);
+}
+
+TEST_CASE("a pack with a short index counts as missing, and a photo table out of order is refused") {
+  const ScratchFolder folder;
+  folder.write("whole.crops", crop_pack("a,1,note\n", 1));
+  folder.write("short.crops", crop_pack("b\n", 1));
+  CHECK(CropStore(folder.path()).size() == 1);
+  CHECK_THROWS_AS(read_photo_table(folder.write("photos.csv", "crop_key,given_split\n")), InputError);
 }
 
 }  // namespace

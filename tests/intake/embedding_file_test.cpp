@@ -7,6 +7,7 @@
 #include "clinicface/dataset/npy.h"
 #include "support/embeddings.h"
 #include "support/files.h"
+#include "support/formats.h"
 
 namespace clinicface {
 namespace {
@@ -40,8 +41,7 @@ TEST_CASE("an embedding table comes back to the last bit, from CSV and from .npy
 
 TEST_CASE("NumPy's doubles stored by columns are read, and a cut file is refused") {
   const std::string header = "{'descr': '<f8', 'fortran_order': True, 'shape': (2, 3), }\n";
-  const std::string file = std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' +
-                           header + std::string(bytes_of(std::vector<double>{1, 4, 2, 5, 3, 6}));
+  const std::string file = test::npy_file(header, bytes_of(std::vector<double>{1, 4, 2, 5, 3, 6}));
   const test::ScratchFolder folder;
   CHECK(read_npy(folder.write("a.npy", file)).values == std::vector<float>{1, 2, 3, 4, 5, 6});
   for (std::size_t length = 0; length < file.size(); length += 7) {

@@ -1,24 +1,11 @@
-#include <map>
-
 #include <sys/stat.h>
-#include <zip.h>
 
 #include "clinicface/core/files.h"
 #include "export_folder.h"
+#include "support/zip.h"
 
 namespace clinicface::test {
 namespace {
-
-fs::path write_zip(const fs::path& path, const std::map<std::string, std::string>& files) {
-  zip_t* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
-  for (const auto& [name, contents] : files) {
-    const zip_int64_t entry = zip_file_add(
-        archive, name.c_str(), zip_source_buffer(archive, contents.data(), contents.size(), 0), 0);
-    zip_set_file_compression(archive, entry, ZIP_CM_STORE, 0);
-  }
-  REQUIRE(zip_close(archive) == 0);
-  return path;
-}
 
 TEST_CASE("an ODK zip joins its repeat table to the submissions") {
   const ScratchFolder folder;

@@ -8,6 +8,7 @@
 #include "clinicface/network/passes.h"
 #include "clinicface/network/safetensors.h"
 #include "support/files.h"
+#include "support/formats.h"
 
 namespace clinicface {
 namespace {
@@ -85,6 +86,18 @@ TEST_CASE("Safetensors read back exactly, and damage never passes for good") {
       CHECK_FALSE(passes);
     }
   }
+}
+
+TEST_CASE("A shape that only wraps around to its tensor's size is refused") {
+  const test::ScratchFolder folder;
+  const auto read = [&folder](std::string_view shape) {
+    const std::string header =
+        std::format(R"({{"a":{{"dtype":"F32","shape":{},"data_offsets":[0,4]}}}})", shape);
+    return read_safetensors(folder.write("file", test::safetensors_file(header, "1234")));
+  };
+  CHECK(read("[1,1]").weights.at("a").shape == Shape{1, 1});
+  for (const char* shape : {"[-1,-1]", "[1.5]", "[1e300]", "[9223372036854775807,9223372036854775807]", "1"})
+    CHECK_THROWS_AS(read(shape), InputError);
 }
 
 }  // namespace

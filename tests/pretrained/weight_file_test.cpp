@@ -8,6 +8,8 @@
 #include "clinicface/core/error.h"
 #include "clinicface/core/files.h"
 #include "support/files.h"
+#include "support/formats.h"
+#include "support/zip.h"
 
 namespace clinicface {
 namespace {
@@ -32,12 +34,39 @@ TEST_CASE("A publisher's pre-zip file loads") {
   CHECK_THAT(kernel.values[start + 2], Catch::Matchers::WithinAbs(1.2591369, 1e-6));
 }
 
-TEST_CASE("A pickle that names a function outside the list is refused") {
+TEST_CASE("A weight file cannot run code, in either format") {
   const test::ScratchFolder folder;
-  CHECK_THROWS_WITH(read_weight_file(folder.write("weights.pt",
-                                                  "\x80\x02"
-                                                  "cbuiltins\nprint\n)R.")),
-                    ContainsSubstring("asks for builtins.print"));
+  const std::string target = test::pickled((folder / "made").string());
+  // Python would make the folder for each: by a call, by a name from the stack, and as an instance.
+  const std::map<std::string, std::string> causes{
+      {"cos\nmkdir\n" + target + "\x85R.", "asks for os.mkdir"},
+      {test::pickled("os") + test::pickled("mkdir") + "\x93" + target + "\x85R.", "instruction 0x93"},
+      {"(" + target + "ios\nmkdir\n.", "instruction 0x69"}};
+  for (const auto& [pickle, cause] : causes) {
+    CHECK_THROWS_WITH(read_weight_file(folder.write("old.pt", pickle)), ContainsSubstring(cause));
+    CHECK_THROWS_WITH(read_weight_file(test::write_zip(folder / "new.pt", {{"model/data.pkl", pickle}})),
+                      ContainsSubstring(cause));
+  }
+  CHECK_FALSE(fs::exists(folder / "made"));
+}
+
+TEST_CASE("A small file cannot ask for much memory") {
+  const test::ScratchFolder folder;
+  const auto read = [&folder](const std::vector<std::int32_t>& shape,
+                              const std::vector<std::int32_t>& strides) {
+    return read_weight_file(
+        folder.write("w.pt", test::pre_zip_file(test::tensor_pickle(shape, strides), {7, 8})));
+  };
+  CHECK(read({2, 2}, {0, 1}).at("w").values == std::vector<float>{7, 8, 7, 8});
+  CHECK_THROWS_WITH(read({20'000, 20'000}, {0, 0}), ContainsSubstring("limit"));
+  CHECK_THROWS_WITH(read({1 << 30, 1 << 30, 16}, {0, 0, 0}), ContainsSubstring("limit"));
+  CHECK_THROWS_WITH(read({-1, -1}, {0, 0}), ContainsSubstring("impossible shape"));
+  CHECK_THROWS_WITH(read({3}, {1}), ContainsSubstring("outside its storage"));
+  const fs::path bomb = test::write_zip(
+      folder / "bomb.pt",
+      {{"m/data.pkl", test::tensor_pickle({1}, {1})}, {"m/data/0", std::string(2'000'000, 0)}},
+      ZIP_CM_DEFLATE);
+  CHECK_THROWS_WITH(read_weight_file(bomb), ContainsSubstring("200 times its size"));
 }
 
 TEST_CASE("A cut-off file is refused, and a changed byte gives weights or an input error") {

@@ -2,6 +2,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "clinicface/network/safetensors.h"
 #include "support/files.h"
 
 namespace clinicface {
@@ -25,6 +26,12 @@ TEST_CASE("A damaged checkpoint gives way to the one before it") {
   bytes.back() ^= 1;
   folder.write("checkpoint.safetensors", bytes);
   CHECK(load_checkpoint(folder.path())->history.phases[0].step == 10);
+}
+
+TEST_CASE("A whole checkpoint without a history is refused") {
+  const test::ScratchFolder folder;
+  write_safetensors(folder / "checkpoint.safetensors", {}, {{"format", "1"}, {"history", R"({"phases":1})"}});
+  CHECK_THROWS_AS(load_checkpoint(folder.path()), InputError);
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
 #include <catch2/catch_test_macros.hpp>
+#include <fcntl.h>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <unistd.h>
 
 #include "clinicface/core/files.h"
 #include "clinicface/vision/image.h"
 #include "photo_forms.h"
+#include "support/files.h"
 
 namespace clinicface::test {
 namespace {
@@ -77,10 +80,29 @@ TEST_CASE("a file that is cut off or no photo is rejected by name") {
   CHECK(!decode_image("\xFF\xD8\xFF"));
 }
 
+TEST_CASE("a cut-off PNG is rejected without a word from libpng") {
+  const std::string png = encoded(drawn_portrait().image, ".png");
+  const ScratchFolder folder;
+  const int usual = dup(STDERR_FILENO);
+  const int file = creat((folder / "errors").c_str(), S_IRUSR | S_IWUSR);
+  dup2(file, STDERR_FILENO);
+  std::size_t cut_off = 0;
+  for (const std::size_t length : {std::size_t{8}, std::size_t{20}, png.size() / 2, png.size() - 1})
+    cut_off += rejection_of(png.substr(0, length)) == Rejection::cut_off;
+  dup2(usual, STDERR_FILENO);
+  close(usual);
+  close(file);
+  CHECK(cut_off == 4);
+  CHECK(read_file(folder / "errors").empty());
+  CHECK_FALSE(crop_at(png + "trailing bytes", drawn_portrait().landmarks).rejection);
+}
+
 TEST_CASE("more than 200 megapixels is refused from the header alone") {
   std::string jpeg = encoded(drawn_portrait().image, ".jpg");
   jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, ":::;");
   CHECK(rejection_of(jpeg) == Rejection::too_large);
+  CHECK(rejection_of(encoded(drawn_portrait().image, ".png").replace(16, 8, "\0\0::\0\0:;", 8)) ==
+        Rejection::too_large);
   CHECK(rejection_of("P5 15000 15000 255\n..") == Rejection::too_large);
   CHECK(rejection_of("P5 60000 60000 255\n..") == Rejection::too_large);
   CHECK(rejection_of("P5 1500 1500 255\n..") == Rejection::cut_off);
