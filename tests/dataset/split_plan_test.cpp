@@ -109,5 +109,32 @@ TEST_CASE("links that contradict each other or pool a crowd are refused") {
   CHECK_THROWS_WITH(identities_of({}, crowd), ContainsSubstring("placeholder"));
 }
 
+TEST_CASE("under any links a family shares a split, and nobody who trained is ever held out") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    INFO("seed " << seed);
+    Random random(seed, "quarters");
+    std::vector<Link> links;
+    Splits history;
+    for (int patients = 5; patients < 120; patients += 1 + static_cast<int>(random.below(60))) {
+      // Only 2n and 2n + 1 may be one child, and never twins, so that no links contradict each other.
+      const std::size_t even = 2 * random.below(patients / 2 - 1);
+      const auto id = [](std::size_t number) { return std::to_string(number); };
+      links.push_back({id(even), id(even + 1), Relation::same});
+      links.push_back({id(random.below(even + 2)), id(patients - 1), Relation::twins});
+      links.push_back({id(random.below(patients)), id(random.below(patients)), Relation::shared_photo});
+      PhotoTable table = table_of(patients);
+      const Splits splits = plan(table, history, links, seed).splits;
+      REQUIRE(std::ssize(splits) == patients);
+      for (const Link& link : links) REQUIRE(splits.at(link.a) == splits.at(link.b));
+      for (const auto& [patient, before] : history) REQUIRE(splits.at(patient) <= before);
+      random.shuffle(table.rows);
+      random.shuffle(links);
+      REQUIRE(plan(table, history, links, seed).splits == splits);
+      REQUIRE(plan(table, splits, links, seed + 1).splits == splits);
+      history = splits;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace clinicface

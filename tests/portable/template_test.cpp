@@ -73,4 +73,19 @@ TEST_CASE("an embedding of another length is an error, never a score") {
   CHECK(enrolled.photos == 1);
 }
 
+TEST_CASE("any EWMA is the weighted sum of its visits, and scores from -1 to 1") {
+  Random random(5, "weights");
+  for (int trial = 0; trial < 100; ++trial) {
+    const std::vector<Vector> visits = random_units(random, 1 + random.below(12));
+    const double weight = random.uniform();
+    const Template enrolled = template_of(visits, TemplateRule::ewma, weight);
+    const std::size_t axis = random.below(128);
+    double sum = 0;
+    for (std::size_t i = 0; i < visits.size(); ++i)
+      sum += (i == 0 ? 1 : weight) * std::pow(1 - weight, visits.size() - 1 - i) * visits[i][axis];
+    REQUIRE(enrolled.values[axis] == Approx(sum).margin(1e-6));
+    REQUIRE(std::abs(score(enrolled, visits[random.below(visits.size())])) <= 1 + 1e-6);
+  }
+}
+
 }  // namespace clinicface
