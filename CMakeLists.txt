@@ -10,6 +10,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(CTest)
 include(cmake/modules.cmake)
+include(cmake/sanitizers.cmake)
 
 option(CLINICFACE_TRAINER "Build only what a GPU server needs, with LibTorch as the one library" OFF)
 if(CLINICFACE_TRAINER)
@@ -32,4 +33,5 @@ include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)
+  add_subdirectory(fuzz)
 endif()

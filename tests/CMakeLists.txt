@@ -29,3 +29,12 @@ endforeach()
 add_dependencies(cli_tests clinicface)
 set_property(SOURCE cli/train_command_test.cpp PROPERTY COMPILE_DEFINITIONS
   CLINICFACE_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/clinicface")
+
+# For ThreadSanitizer, which should not have to build every module: so the cropping's sources are named here.
+set(cropping crop_cache.cpp crop_photos.cpp prepared.cpp workspace.cpp)
+list(TRANSFORM cropping PREPEND ${PROJECT_SOURCE_DIR}/src/stages/)
+add_executable(threads_tests threads/threads_test.cpp ${cropping})
+target_include_directories(threads_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(threads_tests PRIVATE test_support deps::zip
+  clinicface::evaluation clinicface::intake clinicface::pretrained clinicface::synthetic clinicface::vision)
+add_test(NAME threads COMMAND threads_tests)
