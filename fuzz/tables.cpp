@@ -125,12 +125,16 @@ std::vector<Parser> make_parsers() {
     scratch().write(name, name);
   }
   const fs::path parent = scratch().write("export/main.csv", main_table);
+  const fs::path forms = scratch().write("export/forms.csv", "number,formid,form.pid\n0,f,7\n");
   return {
       {"CSV", {"a,b\r\n\"x,\"\"y\"\"\n\",\r=1, \"q\",'-2"}, read_plain_csv},
       {"register", register_seeds(), [](std::string_view text) { read_export({table_file(text)}); }},
       {"repeat table",
        {repeat_table},
        [parent](std::string_view text) { read_export({parent, table_file(text)}, {.groups = {"site"}}); }},
+      {"numbered repeat",
+       {"number,number__0,number__1,photo\n0.0,0,0,a.jpg\n"},
+       [forms](std::string_view text) { read_export({forms, table_file(text)}); }},
       {"UTF-16",
        {"\xFF\xFEi\0d\0,\0i\0m\0g\0\n\0\xE9\0,\0b\0"s},
        [](std::string_view text) { read_export({table_file(text)}, {.encoding = "UTF-16"}); }},

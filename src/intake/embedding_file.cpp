@@ -15,6 +15,7 @@
 #include "clinicface/portable/clinicface.h"
 #include "dates.h"
 #include "embedding_columns.h"
+#include "group_labels.h"
 
 namespace clinicface {
 namespace {
@@ -121,12 +122,8 @@ class TableReader {
     if (sample.patient.empty())
       refuse(row.number, columns_.patient, row.cells[columns_.patient], "a patient's id");
     sample.split = split_of(row, sample.patient);
-    for (const std::size_t column : columns_.groups) {
-      // "Gombe" and "GOMBE" are one group, under the spelling that came first.
-      const std::string value = cell(column);
-      sample.groups.push_back(spellings_[column].try_emplace(lower_case(value), value).first->second);
-    }
-    sample.twin_set = cell(columns_.twin_set);
+    for (const std::size_t column : columns_.groups) sample.groups.push_back(cell(column));
+    sample.twin_set = composed(cell(columns_.twin_set));
     sample.attack = attack_in(cell(columns_.attack));
     if (const std::string score = cell(columns_.liveness); !score.empty()) {
       sample.liveness = number_in(score);
@@ -182,7 +179,6 @@ class TableReader {
   std::vector<std::size_t> numbers_;
   std::vector<std::string> date_cells_;
   std::map<std::string, std::pair<Split, std::size_t>> splits_;
-  std::map<std::size_t, std::map<std::string, std::string>> spellings_;
 };
 
 /// Without dates, a repeated row would be a visit at which a photo recognises itself.
@@ -243,6 +239,7 @@ EmbeddingTable read_embedding_table(const fs::path& path, const TableOptions& op
   TableReader reader(is_array ? beside : path, options);
   EmbeddingTable table = reader.read(is_array ? path : beside, is_array);
   drop_repeats(table);
+  unify_group_labels(table.samples.rows, std::identity());
   if (options.groups.empty()) drop_free_text(table.samples);
   if (!reader.has_split() && without_split == WithoutSplit::half_validation) hold_out_half(table.samples);
   return table;

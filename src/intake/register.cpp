@@ -7,6 +7,7 @@
 #include "clinicface/core/files.h"
 #include "clinicface/core/text.h"
 #include "form_export.h"
+#include "group_labels.h"
 #include "listing.h"
 
 namespace clinicface {
@@ -116,6 +117,7 @@ Register read_register(std::span<const fs::path> inputs, const TableOptions& opt
     throw InputError("--group {} needs a table with that column, and only folders were given.",
                      options.groups.front());
   }
+  unify_group_labels(result.rows, &RegisterRow::sample);
   if (const std::size_t count =
           std::ranges::count(result.rows, RowFault::ambiguous_file, &RegisterRow::fault)) {
     result.warnings.push_back(

@@ -5,6 +5,7 @@
 
 #include "clinicface/core/files.h"
 #include "clinicface/dataset/npy.h"
+#include "clinicface/intake/register.h"
 #include "support/embeddings.h"
 #include "support/files.h"
 #include "support/formats.h"
@@ -63,6 +64,22 @@ TEST_CASE("other tools' embedding tables read like the clean one") {
         "photo,patient,date,split,site,embedding\na.jpg,007,2025-03-14,test,Gombe,\"[0.6, 0.8]\"\n"
         "b.jpg,7,2025-03-04,validation,Gombe,[-1.  0.]\n"}) {
     CHECK(rewritten(read_text(text)) == clean);
+  }
+}
+
+TEST_CASE("a group is one group however it was typed, in an embedding table and in a register") {
+  const std::string text =
+      "photo,patient,site,e0,e1\na,1,S\u00C9GOU  nord,1,0\nb,2,Se\u0301gou Nord,1,0\nc,3,S\u00E9gou "
+      "Nord,1,0\n"
+      "d,4,S\u00E9gou\u00A0Nord,1,0\ne,5,Segou Nord,1,0\n";
+  const test::ScratchFolder folder;
+  const std::vector<Sample> embedded = read_text(text).samples.rows;
+  const Register registered =
+      read_register(std::vector{folder.write("visits.csv", text)}, {.groups = {"site"}});
+  for (std::size_t row = 0; row < 5; ++row) {
+    const std::string expected = row < 4 ? "S\u00E9gou Nord" : "Segou Nord";
+    CHECK(embedded.at(row).groups.at(0) == expected);
+    CHECK(registered.rows.at(row).sample.groups.at(0) == expected);
   }
 }
 
