@@ -60,7 +60,11 @@ void write_embedding_table(const fs::path& path, const EmbeddingTable& table) {
   if (is_npy(path)) {
     AtomicFile samples(fs::path(path).replace_extension(".csv"));
     write_rows(samples, table.samples, {});
-    write_npy(path, table.embeddings);
+    // A kill must not leave new vectors beside the earlier rows.
+    const fs::path staged = fs::path(path) += ".staged";
+    write_npy(staged, table.embeddings);
+    fs::remove(fs::path(path).replace_extension(".csv"));
+    fs::rename(staged, path);
     samples.commit();
   } else {
     AtomicFile file(path);

@@ -22,15 +22,16 @@ Dataset load_dataset(const Workspace& workspace) {
   const DataFiles files(workspace);
   const std::string folder = workspace.root().string();
   Prepared prepared = read_prepared(workspace);
+  const Withdrawals withdrawals(files.withdrawals);
+  if (std::ranges::any_of(prepared.table.rows,
+                          [&](const PhotoRecord& row) { return withdrawals.has_id(row.sample.patient); })) {
+    throw InputError("a withdrawal from {} was cut short. Run the same clinicface forget again.", folder);
+  }
   const Identities identities = identities_of(prepared.table, prepared.links);
   const std::optional<Splits> splits = settled_splits(workspace, prepared.table, identities);
   if (!splits || !file_holds(workspace.split_table(), splits_csv(*splits))) {
     throw InputError("{} is missing, edited or older than the photos. Run: clinicface split -w {}",
                      workspace.split_table().string(), folder);
-  }
-  const Withdrawals withdrawals(files.withdrawals);
-  if (std::ranges::any_of(*splits, [&](const auto& entry) { return withdrawals.has_id(entry.first); })) {
-    throw InputError("a withdrawal from {} was cut short. Run the same clinicface forget again.", folder);
   }
 
   const auto store = std::make_shared<CropStore>(files.crops);

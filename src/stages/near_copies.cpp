@@ -16,6 +16,9 @@ namespace {
 
 /// Between 32x32 grey thumbnails. Photos of two people reach 0.94 in FG-NET and ORL.
 constexpr float least_correlation = 0.98F;
+/// Between their Laplacians. Smooth faces can pass the first test, and in the generated clinic reach 0.89
+/// here.
+constexpr float least_edge_correlation = 0.93F;
 /// Compression keeps a crop's mean grey, from 0 to 255, to within this.
 constexpr float most_grey_change = 2.5F;
 
@@ -42,6 +45,18 @@ struct Thumbnail {
   float grey = 0;
 };
 
+Eigen::VectorXf edges_of(const Thumbnail<32>& thumbnail) {
+  const auto grey = thumbnail.pattern.reshaped(32, 32);
+  const auto shifted = [&grey](int x, int y) { return grey.block(x, y, 30, 30); };
+  const Eigen::MatrixXf edges =
+      4 * shifted(1, 1) - shifted(0, 1) - shifted(2, 1) - shifted(1, 0) - shifted(1, 2);
+  return edges.reshaped().normalized();
+}
+
+bool are_copies(const Thumbnail<32>& a, const Thumbnail<32>& b) {
+  return a.matches(b) && edges_of(a).dot(edges_of(b)) >= least_edge_correlation;
+}
+
 struct Candidate {
   std::uint64_t hash;
   CropView crop;
@@ -52,7 +67,7 @@ struct Candidate {
 std::optional<std::uint64_t> first_match(const Candidate& own, std::span<const Candidate> brighter) {
   for (const Candidate& other : brighter) {
     if (other.coarse.grey > own.coarse.grey + most_grey_change) break;
-    if (own.coarse.matches(other.coarse) && Thumbnail<32>(own.crop).matches(Thumbnail<32>(other.crop)))
+    if (own.coarse.matches(other.coarse) && are_copies(Thumbnail<32>(own.crop), Thumbnail<32>(other.crop)))
       return other.hash;
   }
   return std::nullopt;
@@ -79,7 +94,7 @@ Copies search(const std::map<std::uint64_t, CropView>& crops, int threads) {
 Copies find_near_copies(const std::map<std::uint64_t, CropView>& crops, const Workspace& workspace,
                         int threads) {
   Fingerprint inputs;
-  inputs.add(std::format("{} {}", least_correlation, most_grey_change));
+  inputs.add(std::format("{} {} {}", least_correlation, least_edge_correlation, most_grey_change));
   for (const auto& [hash, crop] : crops) inputs.add(hash);
   const fs::path cache = workspace.cache() / "near-copies.json";
   if (fs::exists(cache)) {

@@ -71,7 +71,7 @@ void withdraw(const Workspace& workspace, std::span<const std::string> ids, With
   // A write that was killed leaves its part behind.
   for (const fs::path& folder : {workspace.root(), files.state}) {
     for (const fs::path& path : fs::directory_iterator(folder)) {
-      for (const char* ending : {".csv.part", ".npy.part", ".csv.staged", ".csv.staged.part"}) {
+      for (const char* ending : {".csv.part", ".npy.part", ".staged", ".staged.part"}) {
         if (path.filename().string().ends_with(ending)) fs::remove(path);
       }
     }

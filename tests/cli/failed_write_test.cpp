@@ -76,6 +76,7 @@ TEST_CASE_METHOD(Format1, "A command that runs out of room says so, and leaves e
 TEST_CASE_METHOD(Format1, "A forget that runs out of room is finished by the same command") {
   const Arguments command = in_work({"forget", "kid-0", "--yes"});
   for (const rlim_t room : {600, 2000, 100'000}) CHECK(run_with_room(room, command).code == 2);
+  CHECK_THROWS_WITH(load_dataset(Workspace::open(work)), ContainsSubstring("forget again"));
   run_for_json(command);
   CHECK(load_dataset(Workspace::open(work)).crops.size() == 20);
 }
