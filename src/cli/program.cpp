@@ -60,6 +60,8 @@ void declare(CLI::App& parent, const std::vector<Command>& commands, Selection& 
 ExitCode parse_and_invoke(std::vector<std::string> arguments, std::ostream& out, std::ostream& errors) {
   CLI::App app("Trains, evaluates and exports face-recognition models for clinics.", "clinicface");
   app.set_version_flag("--version", "clinicface " + std::string(version()));
+  // An example that is wrapped cannot be pasted.
+  app.get_formatter()->enable_footer_formatting(false);
   const std::vector<Command> commands = all_commands();
   Selection selection;
   declare(app, commands, selection);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "cells.h"
 #include "clinicface/core/error.h"
 
 namespace clinicface {
@@ -10,15 +11,19 @@ namespace {
 
 /// 0 for any table but a repeat's, 1 for a repeat, and 2 for a repeat inside one.
 std::size_t depth_of(const FormTable& table) {
-  if (table.headers[form_number_field] != "number__0" || !table.has(repeat_number_field)) return 0;
+  if (!table.has(form_number_field) || !table.has(repeat_number_field)) return 0;
   return table.has(inner_number_field) ? 2 : 1;
 }
 
 /// The number of the row itself, or of its ancestor at `depth`. A repeat's own `number` is of no use, since a
 /// spreadsheet saves 3.10 as 3.1.
 std::string number_at(const FormTable& table, const FormRow& row, std::size_t depth) {
-  if (depth_of(table) == 0) return row.cells[row_number_field];
-  return row.cells[form_number_field] + (depth == 0 ? "" : '.' + row.cells[repeat_number_field]);
+  const auto number = [&row](std::size_t field) {
+    const std::optional<double> value = number_in(row.cells[field]);
+    return value ? std::format("{}", *value) : row.cells[field];
+  };
+  if (depth_of(table) == 0) return number(row_number_field);
+  return number(form_number_field) + (depth == 0 ? "" : '.' + number(repeat_number_field));
 }
 
 /// The nearest table above the repeat, in the same export. A repeat that names no child is passed over.

@@ -94,7 +94,7 @@ TEST_CASE("CommCare's repeats join their forms by row numbers, within each expor
   std::vector tables{
       folder.write("q1/Forms.csv", forms + "0,f0,7,2025-03-04 09:00:00\n1,f1,8,2025-03-05 09:00:00"),
       folder.write("q1/Repeat- shots.csv", shots + "0,0,0,a.jpg\n1.1,1,10,b.jpg\n2.0,2,0,c.jpg"),
-      folder.write("q2/Repeat- shots.csv", shots + "0.0,0,0,a.jpg"),
+      folder.write("q2/Repeat- shots.csv", "Number,NUMBER__0,NUMBER__1,Photo\n0.0,0.0,0.0,a.jpg"),
       folder.write("q2/Forms.csv", forms + "0,f2,9,2025-06-04 09:00:00")};
   CHECK(lines_of(read_register(tables, {})) ==
         Lines{"a.jpg|7|2025-03-04", "b.jpg|8|2025-03-05", "c.jpg|||no_parent_row", "a.jpg|9|2025-06-04"});
