@@ -46,11 +46,19 @@ struct OpenFile {
   std::size_t size = 0;
 };
 
+bool flush(int descriptor) {
+#ifdef __APPLE__
+  // A Mac's fsync leaves the bytes in the drive's cache, but is all that a network disk has.
+  if (fcntl(descriptor, F_FULLFSYNC) == 0) return true;
+#endif
+  return fsync(descriptor) == 0;
+}
+
 /// A rename survives a power cut only once its folder is on the disk.
 void flush_folder_of(const fs::path& path) {
   const int folder = open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
   if (folder < 0) return;
-  fsync(folder);
+  flush(folder);
   close(folder);
 }
 
@@ -139,7 +147,7 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::commit() {
-  if (fsync(descriptor_) != 0) fail("write", path_);
+  if (!flush(descriptor_)) fail("write", path_);
   commit_without_flush();
   flush_folder_of(path_);
 }
