@@ -124,8 +124,8 @@ TEST_CASE("a repeat's own id is not the child's") {
 
 TEST_CASE("an accent is the same whether it is composed or not") {
   const ExportFolder folder;
-  folder.add({"e\u0301.jpg"});
-  CHECK(folder.lines("photo,pid\n\u00E9.jpg,e\u0301") == Lines{"e\u0301.jpg|\u00E9|"});
+  folder.add({"media/e\u0301.jpg"});
+  CHECK(folder.lines("photo,pid\n\u00E9.jpg,e\u0301") == Lines{"media/e\u0301.jpg|\u00E9|"});
 }
 
 TEST_CASE("several tables may name their columns differently, and none is skipped") {

@@ -1,4 +1,5 @@
 #include "clinicface/intake/review_files.h"
+#include "clinicface/core/text.h"
 #include "export_folder.h"
 
 namespace clinicface::test {
@@ -21,9 +22,8 @@ TEST_CASE("a table reads the same however it was saved") {
   const ExportFolder folder;
   for (const char* table :
        {"photo,patient,date\nmedia/a.jpg,00123,2025-03-04\nmedia/b.jpg,123,2025-03-18",
-        "\xEF\xBB\xBFRegister, 2025;;\r\n;;\r\n Photo ;PATIENT ID;Visit Date\r\nmedia\\A.JPG; 00123 "
-        ";04/03/2025\r\n;;\r\n"
-        "./media/b.jpg;123\xC2\xA0;18/03/2025\r\n",
+        "\xEF\xBB\xBFRegister, 2025;;\r\n;;\r\n Photo ;PATIENT ID;Visit Date\r\n"
+        "export\\media\\A.JPG; 00123 ;04/03/2025\r\n;;\r\n./media/b.jpg;123\xC2\xA0;18/03/2025\r\n",
         "sep=\t\nDate\tChild_ID\tImage\n3/4/25\t=\"00123\"\ta.jpg\n3/18/25\t123\tC:\\export\\media\\b.jpg\n",
         "# by hand\nid,pid,photo,date\n#row,#id,#image,#date\n1,'00123,a,4 Mar "
         "2025\nid,pid,photo,date\n2,123,b,18-Mar-25,,\n",
@@ -151,10 +151,11 @@ TEST_CASE("links and corrections skip what is undecided, and refuse what is uncl
 
 TEST_CASE("the sample exports all give the clean register") {
   const auto read = [](const char* name, const TableOptions& options = {}) {
-    return lines_of(read_register(std::vector{real_data("data/tables") / name}, options));
+    // On a disk that ignores letter case, a photo keeps the table's spelling.
+    return lower_case(joined(lines_of(read_register(std::vector{real_data("data/tables") / name}, options))));
   };
-  const Lines expected = read("clean.csv");
-  REQUIRE(expected.size() == 12);
+  const std::string expected = read("clean.csv");
+  REQUIRE(std::ranges::count(expected, '|') == 2 * 12);
   CHECK(read("spreadsheet.csv") == expected);
   CHECK(read("odk-central.csv") == expected);
   CHECK(read("kobo.csv", {{"Take a photo"}, {"What is the child's ID?"}}) == expected);
