@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "clinicface/core/text.h"
+#include "clinicface/intake/patient_id.h"
 #include "commands.h"
 
 namespace clinicface::cli {
@@ -34,7 +35,7 @@ GalleryAccess gallery_access(const Invocation& call) {
 }
 
 std::string patient_id(const Invocation& call, const std::string& name) {
-  return std::string(trimmed(call.text(name)));
+  return composed(trimmed(call.text(name)));
 }
 
 std::optional<Date> given_date(const Invocation& call) {

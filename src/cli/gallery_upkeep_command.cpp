@@ -1,4 +1,5 @@
 #include "clinicface/core/text.h"
+#include "clinicface/report/wording.h"
 #include "clinicface/stages/gallery_upkeep.h"
 #include "gallery_command.h"
 #include "text_table.h"
@@ -6,19 +7,13 @@
 namespace clinicface::cli {
 namespace {
 
-std::string threshold_text(std::optional<double> threshold, bool provisional) {
-  return threshold ? std::format("{:.3f}{}", *threshold, provisional ? " (provisional)" : "")
-                   : "not measurable";
-}
-
 Outcome status_outcome(const GalleryStatus& status, std::string_view closing) {
   const GalleryModel& model = status.model;
   TextRows rows{
       {"Gallery", status.gallery},
       {"Key", status.key_file},
       {"Model", std::format("{} of the run {}, fingerprint {}", model.file, model.run, model.fingerprint)},
-      {"Templates", enum_name(model.rule) +
-                        (model.rule == TemplateRule::ewma ? std::format(", weight {}", model.weight) : "")},
+      {"Templates", rule_text(model.rule, model.weight)},
       {"Verification threshold",
        threshold_text(model.verification_threshold, model.verification_provisional)},
       {"Search threshold", threshold_text(model.search_threshold, model.search_provisional)},

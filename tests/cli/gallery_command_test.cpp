@@ -144,6 +144,13 @@ TEST_CASE("a visit is enrolled once, verified, held when far, and undone", "[gal
              ContainsSubstring("today is"));
 }
 
+TEST_CASE("an id is one patient whether its accent is composed or not", "[gallery]") {
+  const Desk desk;
+  desk.json({"enrol", desk.photo(0), "--patient", "Andre\u0301"});
+  for (const char* id : {"Andr\u00E9", "Andre\u0301"})
+    CHECK(desk.json({"verify", id, desk.photo(0)})["match"] == true);
+}
+
 TEST_CASE("an undone photo stays out when its table is enrolled again", "[gallery]") {
   const Desk desk;
   desk.photo(0);

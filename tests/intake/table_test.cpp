@@ -1,5 +1,5 @@
-#include "clinicface/intake/review_files.h"
 #include "clinicface/core/text.h"
+#include "clinicface/intake/review_files.h"
 #include "export_folder.h"
 
 namespace clinicface::test {
