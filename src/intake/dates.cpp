@@ -132,8 +132,7 @@ std::size_t infer_order(std::span<const Readings> readings, std::span<const Date
     if (orders.empty()) {
       throw InputError(
           "{}: the dates put day and month in different orders (row {}: {}; row {}: {}). Correct them, or "
-          "say "
-          "which is meant with --date-order dmy or --date-order mdy, which rejects the others.",
+          "say which is meant with --date-order dmy or --date-order mdy, which rejects the others.",
           column, cells[deciding].row, cells[deciding].text, cells[i].row, cells[i].text);
     }
     deciding = i;
@@ -166,8 +165,7 @@ std::vector<std::optional<Date>> read_dates(std::span<const DateCell> cells, con
   if (first != cells.end() && std::ranges::none_of(readings, is_date)) {
     throw InputError(
         "{} holds no date that can be read (row {}: {}). Name another column with --date-column, or leave "
-        "this "
-        "one out with --ignore-column.",
+        "this one out with --ignore-column.",
         column, first->row, first->text.substr(0, 80));
   }
   const std::size_t order = options.date_order == DateOrder::auto_

@@ -98,8 +98,7 @@ void require_all_landmarks(const FormTable& table, const FieldSpecs& fields) {
   if (missing == landmarks.end() || std::ranges::all_of(landmarks, &std::string::empty)) return;
   throw InputError(
       "{} has some landmark columns but none for the {}. Give x and y of left_eye, right_eye, nose, "
-      "left_mouth and "
-      "right_mouth, or leave them all out with --ignore-column.",
+      "left_mouth and right_mouth, or leave them all out with --ignore-column.",
       table.name, fields.specs[first_landmark + (missing - landmarks.begin())].purpose);
 }
 

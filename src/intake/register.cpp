@@ -122,8 +122,7 @@ Register read_register(std::span<const fs::path> inputs, const TableOptions& opt
           std::ranges::count(result.rows, RowFault::ambiguous_file, &RegisterRow::fault)) {
     result.warnings.push_back(
         std::format("For {}, several different files have the name that is given. Name the column that holds "
-                    "each photo's "
-                    "folder with --folder-column, or the one right folder with --media.",
+                    "each photo's folder with --folder-column, or the one right folder with --media.",
                     counted(count, "row")));
   }
   return result;

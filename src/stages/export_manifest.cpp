@@ -101,8 +101,7 @@ Metrics metrics_for_release(const Workspace& workspace, const Run& run, const Ev
   if (!metrics.threshold) {
     throw InputError(
         "a bundle needs a threshold, and choosing one takes at least two validation patients. Add patients, "
-        "or "
-        "run `evaluate --threshold T` first.");
+        "or run `evaluate --threshold T` first.");
   }
   return metrics;
 }

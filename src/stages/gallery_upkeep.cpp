@@ -176,8 +176,7 @@ GalleryStatus migrate_gallery_to(const GalleryAccess& access, const BundleChoice
   if (loaded.model.detector != old.model().detector) {
     throw InputError(
         "the model in {} was trained on crops cut by {}, and {} keeps only crops cut by {}. Make a new "
-        "gallery, "
-        "and enrol the source photos in it.",
+        "gallery, and enrol the source photos in it.",
         bundle.folder.string(), loaded.model.detector, access.file.string(), old.model().detector);
   }
   const OnnxModel model(loaded.bytes, runtime.threads);

@@ -36,19 +36,16 @@ std::string opening(const Manifest& manifest, Backbone backbone) {
   return std::format(
       "# Model card\n\n"
       "This model turns a 160x160 crop of a face into 128 numbers, by which a clinic can recognise a "
-      "returning "
-      "patient. It is {}, from the run \"{}\" of clinicface {}. Its fingerprint is `{}`.\n\n"
+      "returning patient. It is {}, from the run \"{}\" of clinicface {}. Its fingerprint is `{}`.\n\n"
       "## Intended use\n\n"
       "- To suggest, to staff of the clinic whose photos trained it, which record belongs to a patient who "
-      "is "
-      "present and whose family has consented.\n"
+      "is present and whose family has consented.\n"
       "- **A person confirms every match.** A score never merges records, and a failed match never denies "
       "care.\n"
       "- It is not for surveillance, policing, finding strangers, or deciding who is entitled to "
       "anything.\n\n"
       "The bundle holds no patient's photo, name, id or template. The weights were learnt from patients' "
-      "photos "
-      "and do not forget them, so share the bundle only with those who need it.\n\n",
+      "photos and do not forget them, so share the bundle only with those who need it.\n\n",
       backbone == Backbone::facenet ? "FaceNet, fine-tuned" : "a compact network trained from scratch",
       plain(manifest.run), manifest.toolkit_version, manifest.fingerprint);
 }
@@ -95,8 +92,7 @@ std::string rates_section(const Metrics& metrics) {
              {"Lag limit, for a TAR of " + share_text(metrics.lag.reliable_tar),
               lag_limit_text(metrics.lag)}}) +
       "Each test patient's last photo was compared with templates made from earlier visits. The 95% "
-      "intervals "
-      "allow for photos of one patient being alike.\n\n" +
+      "intervals allow for photos of one patient being alike.\n\n" +
       table({"Measure", "Rate (95% interval)", "Trials"},
             {row("TAR: a returning patient is accepted by their own template", metrics.test.tar),
              row("TRR: another patient's template is refused", metrics.test.trr),
@@ -175,12 +171,11 @@ std::string untested_section(const Metrics& metrics) {
 std::string templates_section(const Manifest& manifest) {
   std::string text =
       "## Templates\n\nA template is biometric data, from which a likeness of the face can be rebuilt. ";
-  return text + (manifest.keyed ? "These models rotate it by a secret key, so after a change of key, leaked "
-                                  "templates no longer match new "
-                                  "ones directly. This is neither irreversible nor unlinkable: both models, "
-                                  "or about 128 matched "
-                                  "templates, recover the rotation.\n\n"
-                                : "These models have no template key.\n\n");
+  return text + (manifest.keyed
+                     ? "These models rotate it by a secret key, so after a change of key, leaked templates "
+                       "no longer match new ones directly. This is neither irreversible nor unlinkable: both "
+                       "models, or about 128 matched templates, recover the rotation.\n\n"
+                     : "These models have no template key.\n\n");
 }
 
 std::string pretrained_section(const Manifest& manifest) {

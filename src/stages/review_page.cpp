@@ -26,8 +26,7 @@ Section section_for(std::string_view title, std::size_t count) {
       {"duplicate", "The same child has an identical photo, which was kept."},
       {held_reason,
        "A previous id says that this patient is a child who was withdrawn. If so, run forget with this id. "
-       "If it "
-       "is mistyped, correct the row or link the two ids as different, and the photos come back."},
+       "If it is mistyped, correct the row or link the two ids as different, and the photos come back."},
       {"shared_photo",
        "Each is filed under several ids, which now share a split. Link the ids if they are one child, "
        "and otherwise drop the wrong row."}};

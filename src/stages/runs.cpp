@@ -1,7 +1,5 @@
 #include "clinicface/stages/runs.h"
 
-#include <algorithm>
-
 #include "clinicface/core/text.h"
 #include "clinicface/network/safetensors.h"
 #include "lineage.h"

@@ -1,6 +1,5 @@
 #include "stated_links.h"
 
-#include <algorithm>
 #include <set>
 #include <unordered_set>
 

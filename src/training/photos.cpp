@@ -1,6 +1,5 @@
 #include "clinicface/training/photos.h"
 
-#include <algorithm>
 #include <map>
 
 #include "clinicface/core/files.h"
