@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 set_target_properties(clinicface PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS clinicface)
 install(DIRECTORY configs docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/clinicface)
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/clinicface)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/clinicface)
 install(FILES data/README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/clinicface/data)
 install(DIRECTORY include/clinicface TYPE INCLUDE)
 
