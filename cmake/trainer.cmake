@@ -29,7 +29,7 @@ target_link_libraries(backend PRIVATE deps::torch)
 list_sources(sources
   core/* dataset/* network/* synthetic/* training/*
   evaluation/all_pairs evaluation/histogram matching/scores
-  pretrained/files
+  pretrained/files pretrained/pickle pretrained/weight_file
   stages/config stages/doctor stages/embed stages/embedding_cache stages/engine stages/generate_crops
   stages/generated_truth stages/lineage stages/load_dataset stages/models stages/prepared stages/runs stages/split stages/train
   stages/workspace

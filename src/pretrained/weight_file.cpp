@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <functional>
-#include <memory>
 #include <optional>
 
-#include <zip.h>
-
+#include "clinicface/core/build.h"
 #include "clinicface/core/error.h"
 #include "clinicface/core/files.h"
 #include "clinicface/network/safetensors.h"
 #include "pickle.h"
+#include "torch_zip.h"
 
 namespace clinicface {
 namespace {
@@ -137,54 +136,23 @@ Weights read_pickle_sequence(std::string_view bytes) {
   return gather_all(views, bytes.size(), [&storages](std::string_view key) { return storages[key]; });
 }
 
-std::uint64_t unpacked_size(zip_t* zip, zip_int64_t index) {
-  zip_stat_t status;
-  if (zip_stat_index(zip, index, 0, &status) != 0) throw PickleError("a storage is missing");
-  return status.size;
-}
-
-std::string unpack(zip_t* zip, zip_int64_t index) {
-  std::string bytes(unpacked_size(zip, index), '\0');
-  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen_index(zip, index, 0), zip_fclose);
-  // The read past the end makes libzip check the entry's CRC.
-  char extra = 0;
-  if (!file || zip_fread(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes) ||
-      zip_fread(file.get(), &extra, 1) != 0) {
-    throw PickleError("a checksum is wrong");
-  }
-  return bytes;
-}
-
-/// FOLDER/data.pkl is the dictionary, and FOLDER/data/KEY a storage.
-Weights read_zip(const fs::path& path, std::size_t file_bytes) {
-  const std::unique_ptr<zip_t, void (*)(zip_t*)> zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr),
-                                                     zip_discard);
-  const zip_int64_t dictionary = zip ? zip_name_locate(zip.get(), "data.pkl", ZIP_FL_NODIR) : -1;
-  if (dictionary < 0) throw PickleError("it is cut off, or is a zip of something else");
-  double unpacked_bytes = 0;
-  for (zip_int64_t index = 0; index < zip_get_num_entries(zip.get(), 0); ++index)
-    unpacked_bytes += static_cast<double>(unpacked_size(zip.get(), index));
-  require_allowed_size(unpacked_bytes, file_bytes);
-
-  const fs::path folder = fs::path(zip_get_name(zip.get(), dictionary, 0)).parent_path() / "data";
-  const std::string pickle = unpack(zip.get(), dictionary);
-  PickleReader reader(pickle);
-  std::map<zip_int64_t, std::string> storages;
-  return gather_all(tensor_views(reader.next()), file_bytes, [&](std::string_view key) -> std::string_view {
-    const auto [entry, is_new] = storages.try_emplace(zip_name_locate(zip.get(), (folder / key).c_str(), 0));
-    if (is_new) entry->second = unpack(zip.get(), entry->first);
-    return entry->second;
-  });
-}
-
 }  // namespace
 
 Weights read_weight_file(const fs::path& path) {
   if (path.extension() == ".safetensors") return read_safetensors(path).weights;
   const MappedFile file(path);
   try {
-    return file.bytes().starts_with("PK") ? read_zip(path, file.bytes().size())
-                                          : read_pickle_sequence(file.bytes());
+    if (!file.bytes().starts_with("PK")) return read_pickle_sequence(file.bytes());
+    if constexpr (is_trainer_build) {
+      throw InputError("{} is a zip, which the trainer build cannot read. Give a safetensors file.",
+                       path.string());
+    } else {
+      TorchZip archive(path);
+      require_allowed_size(archive.unpacked_bytes(), file.bytes().size());
+      PickleReader reader(archive.pickle());
+      return gather_all(tensor_views(reader.next()), file.bytes().size(),
+                        [&archive](std::string_view key) { return archive.storage(key); });
+    }
   } catch (const PickleError& error) {
     throw InputError(
         "cannot read the weights in {}: {}. Give a file from torch.save(model.state_dict(), path), "

@@ -63,10 +63,7 @@ Network untuned_backbone(Backbone backbone, const fs::path& file, std::uint64_t 
     return network;
   }
   const fs::path path = file.empty() ? find_pretrained(PretrainedFile::facenet, runtime.model_folders) : file;
-  if constexpr (is_trainer_build)
-    return assemble_network(backbone_graph(backbone), read_safetensors(path).weights, path.string());
-  else
-    return assemble_network(backbone_graph(backbone), read_weight_file(path), path.string());
+  return assemble_network(backbone_graph(backbone), read_weight_file(path), path.string());
 }
 
 }  // namespace clinicface
