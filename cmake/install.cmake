@@ -20,5 +20,7 @@ endforeach()
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/clinicface)
 install(EXPORT clinicface NAMESPACE clinicface:: FILE targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(clinicface-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/clinicface-config.cmake cmake/dependencies.cmake cmake/libtorch.cmake
+cmake_path(GET onnxruntime_INCLUDE_DIR PARENT_PATH environment_prefix)
+configure_file(cmake/clinicface-config.cmake.in clinicface-config.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/clinicface-config.cmake cmake/dependencies.cmake cmake/libtorch.cmake
   ${PROJECT_BINARY_DIR}/clinicface-config-version.cmake DESTINATION ${package_folder})
