@@ -41,8 +41,7 @@ FormTable* find_parent(std::span<FormTable> tables, std::span<const TableSource>
     if (found.empty()) continue;
     throw InputError(
         "{} is a repeat of a CommCare form, and its row numbers fit both {} and {}. Give each export in a "
-        "zip "
-        "or a folder of its own, with only the tables that hold the photos and the children's ids.",
+        "zip or a folder of its own, with only the tables that hold the photos and the children's ids.",
         tables[repeat].name, found[0]->name, found[1]->name);
   }
   return nullptr;

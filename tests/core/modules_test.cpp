@@ -89,7 +89,7 @@ TEST_CASE("The module table in docs/architecture.md is true of every include") {
     INFO(module);
     modules.insert(module);
     CHECK(check_includes(table, "src", module) == libraries);
-    CHECK(check_includes(table, "include/clinicface", module) == Names());
+    CHECK(check_includes(table, "include/clinicface", module).empty());
   }
   CHECK(folders_in("src") == modules);
   CHECK(folders_in("include/clinicface") == modules);
