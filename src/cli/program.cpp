@@ -106,6 +106,9 @@ int run_program(std::vector<std::string> arguments, std::ostream& out, std::ostr
   } catch (const fs::filesystem_error& error) {
     errors << "error: " << error.path1().string() << ": " << error.code().message()
            << ". Check the path, its permissions and the free space.\n";
+  } catch (const std::bad_alloc&) {
+    errors << "error: the memory ran out. Use fewer --threads, a smaller input or a larger machine.\n";
+    code = ExitCode::internal_failure;
   } catch (const std::exception& error) {
     errors << "internal error: " << error.what() << '\n';
     code = ExitCode::internal_failure;
