@@ -96,16 +96,14 @@ void read_pairs(std::string_view text) {
 
 std::vector<std::string> register_seeds() {
   return {
-      "\xEF\xBB\xBFVisits;;\r\n\r\nPatient ID;Image;Visit date\r\n 007 "
-      ";Media\\A.JPG;14/03/2025\r\n=\"8\";b;N/A\r\n",
-      "pid\tphoto\t_uuid\t_validation_status\n#a\t#b\t\t\n1\tmy photo.jpg\tu1\t\n2\ta.jpg\tu2\tNot "
-      "Approved\n",
+      "\xEF\xBB\xBFVisits;;\r\n\r\nPatient ID;Image;Date\r\n 007 ;Media\\A.JPG;14/03/2025\r\n=\"8\";b;\r\n",
+      "pid\tphoto\t_uuid\t_validation_status\n#a\t#b\n1\tmy photo.jpg\tu1\n2\ta.jpg\tu2\tNot Approved\n",
       std::format("form.pid,form.photo\n1,https://example.invalid/{}/1.jpg\n"
                   "2,https://example.invalid/x?media_file=me%2Fa.jpg\n3,---\n",
                   form_id),
       "photo,pid,prev_pid,twin_id,split,attack,liveness,name\na.jpg,1,2,3,val,print,\"0,5\",Amina\n",
-      "photo,pid,confidence,left_eye_x,left_eye_y,right_eye_x,right_eye_y,nose_x,nose_y,left_mouth_x,"
-      "left_mouth_y,right_mouth_x,right_mouth_y\na.jpg,1,0.9,1,1,5,1,3,3,2,5,4,5\n"};
+      ("photo,pid,confidence,left_eye_x,left_eye_y,right_eye_x,right_eye_y,nose_x,nose_y,left_mouth_x,"
+       "left_mouth_y,right_mouth_x,right_mouth_y\na.jpg,1,0.9,1,1,5,1,3,3,2,5,4,5\n")};
 }
 
 std::vector<std::string> zip_seeds() {
