@@ -136,4 +136,11 @@ Embeddings OnnxModel::run(std::span<const CropView> crops) const {
   return rows;
 }
 
+Embeddings OnnxModel::embed(std::span<const CropView> crops) const {
+  Embeddings rows = run(crops);
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    std::ranges::copy(unit_length(rows[row]), rows[row].begin());
+  return rows;
+}
+
 }  // namespace clinicface

@@ -52,14 +52,6 @@ std::vector<RegisterRow> rows_at(const fs::path& path) {
   return rows;
 }
 
-Embeddings embed_crops(const OnnxModel& model, std::span<const CropView> crops) {
-  Embeddings embeddings = model.run(crops);
-  // A quantised model's output is only near unit length.
-  for (std::size_t row = 0; row < embeddings.size(); ++row)
-    std::ranges::copy(unit_length(embeddings[row]), embeddings[row].begin());
-  return embeddings;
-}
-
 FaceReader::FaceReader(Gallery& gallery, FaceOptions options, const Runtime& runtime)
     : threads_(runtime.threads), min_confidence_(options.min_confidence) {
   options.detector = parse_enum<Detector>(gallery.model().detector);
@@ -90,7 +82,7 @@ std::vector<ReadFace> FaceReader::read(std::span<const RegisterRow> rows, const 
     if (found[index] != 0) crops.emplace_back(faces[index].crop);
   }
   if (crops.empty()) return faces;
-  const Embeddings embeddings = embed_crops(model_.get(), crops);
+  const Embeddings embeddings = model_.get().embed(crops);
   for (std::size_t index = 0, row = 0; index < faces.size(); ++index) {
     if (found[index] == 0) continue;
     const std::span<const float> embedding = embeddings[row++];

@@ -19,9 +19,6 @@ inline constexpr std::size_t faces_per_batch = 256;
 /// A row for a photo, or for each file in a folder and below it that is not hidden, in natural order.
 std::vector<RegisterRow> rows_at(const fs::path& path);
 
-/// One unit-length embedding for each crop.
-Embeddings embed_crops(const OnnxModel& model, std::span<const CropView> crops);
-
 struct ReadFace {
   /// Why the row gave no face, or "".
   std::string rejected;

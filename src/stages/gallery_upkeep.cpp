@@ -77,7 +77,7 @@ Embeddings embed_pictures(const OnnxModel& model, std::span<const std::string> p
     if (image.pixels.size() != crop_bytes) throw std::runtime_error("a gallery's picture is not a crop");
     crops.emplace_back(image.pixels);
   }
-  return embed_crops(model, crops);
+  return model.embed(crops);
 }
 
 std::string template_line(const GalleryPatient& patient) {

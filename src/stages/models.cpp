@@ -51,13 +51,11 @@ Model open_untuned(const Workspace* workspace, const Runtime& runtime) {
   const OnnxInput input = is_ours ? OnnxInput() : runtime.onnx_input;
   const auto embed = [model = OnnxModel(file.bytes(), runtime.threads, input, path.string()),
                       path](std::span<const CropView> crops) {
-    Embeddings embeddings = model.run(crops);
+    Embeddings embeddings = model.embed(crops);
     if (!std::ranges::all_of(embeddings.values, [](float value) { return std::isfinite(value); })) {
       throw InputError("{} gave an output that is not a number. Check the onnx_input settings.",
                        path.string());
     }
-    for (std::size_t row = 0; row < embeddings.size(); ++row)
-      std::ranges::copy(unit_length(embeddings[row]), embeddings[row].begin());
     return embeddings;
   };
   return {path.filename().string(), Fingerprint().add(file.bytes()).add(Json(input).dump()).hex(), run_folder,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clinicface/stages/embed.h"
 #include "decisions.h"
 #include "saved_crops.h"
 
@@ -37,9 +38,8 @@ StrayFiles find_stray_files(const Workspace& workspace, std::span<const std::str
     const MappedFile file(path);
     const std::string_view text = file.bytes();
     if (std::ranges::none_of(ids, [text](const std::string& id) { return has_cell(text, id); })) continue;
-    const std::string_view header = text.substr(0, text.find('\n'));
     const fs::path array = fs::path(path).replace_extension(".npy");
-    if (header.starts_with("photo,patient,date,split") && (has_cell(header, "e0") || fs::exists(array))) {
+    if (is_embedding_table(path)) {
       if (fs::exists(array)) found.embeddings.push_back(array);
       found.embeddings.push_back(path);
     } else {

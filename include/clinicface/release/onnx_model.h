@@ -20,6 +20,8 @@ class OnnxModel {
   /// Each crop's first output, flattened and not rescaled. Takes any number of crops, and gives the
   /// same rows whatever the number of threads. Safe to call from several threads.
   Embeddings run(std::span<const CropView> crops) const;
+  /// The same rows scaled to unit length, which a quantised model's are only nearly.
+  Embeddings embed(std::span<const CropView> crops) const;
 
  private:
   struct State;

@@ -22,4 +22,7 @@ CLINICFACE_JSON(EmbedSummary, model, fingerprint, photos, width, patients_moved_
 EmbedSummary embed(const Workspace& workspace, const std::string& model, const fs::path& output,
                    const Runtime& runtime);
 
+/// Whether `embed` wrote this CSV, with the vectors in it or in the .npy beside it.
+bool is_embedding_table(const fs::path& table);
+
 }  // namespace clinicface
