@@ -45,7 +45,7 @@ def check_tracking(workspace: Path, device: str) -> None:
             abs(float(a["train_loss"]) - float(b["train_loss"])) for a, b in zip(expected, rows, strict=True)
         )
         print(
-            f"{precision}: over {len(rows)} steps and {halvings} halvings, the loss is within {gap:.2g} of the CPU's"
+            f"{precision}: within {gap:.2g} of the CPU's loss, in {len(rows)} steps and {halvings} halvings"
         )
 
 
@@ -67,9 +67,7 @@ def benchmark_clinic(workspace: Path, device: str, patients: int) -> None:
     clinicface("generate", workspace, "--crops", "--patients", patients, "--photos", photos)
     trained = train(workspace, device, "--config=gpu")["wall_seconds"]
     embedded = clinicface("embed", "-w", workspace, "--device", device, "-o", workspace / "all.npy")
-    print(
-        f"The default recipe on {photos} photos: train {trained:.0f} s, embed {embedded['wall_seconds']:.0f} s"
-    )
+    print(f"Default recipe, {photos} photos: train {trained:.0f} s, embed {embedded['wall_seconds']:.0f} s")
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Prints the seconds that facenet-pytorch takes to embed a photo, or for an epoch of the published recipe.
 
-`plain` is as its tutorials use it. `tuned` adds channels-last tensors, fused Adam and small frozen batches, and
-`tuned_bf16` bfloat16 autocast. The weights and photos are random, and take as long as any others.
+`plain` is as its tutorials use it. `tuned` adds channels-last tensors, fused Adam and small
+frozen batches, and `tuned_bf16` bfloat16 autocast. The weights and photos are random.
 """
 
 import argparse

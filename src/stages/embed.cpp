@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "clinicface/core/text.h"
 #include "clinicface/stages/load_dataset.h"
 #include "clinicface/stages/models.h"
 
@@ -11,7 +12,7 @@ bool is_embedding_table(const fs::path& table) {
   const MappedFile file(table);
   const std::string_view header = file.bytes().substr(0, file.bytes().find('\n'));
   return header.starts_with("photo,patient,date,split") &&
-         (header.find(",e0,") != std::string_view::npos ||
+         (header.find(",e0,") != std::string_view::npos || trimmed(header).ends_with(",e0") ||
           fs::exists(fs::path(table).replace_extension(".npy")));
 }
 
