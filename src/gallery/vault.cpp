@@ -144,7 +144,7 @@ RecordLink Vault::open(Table table, const SqlRow& row, std::string& plain) const
   const std::string bound = place(table, link.slot);
   const std::size_t start = plain.size();
   plain.resize(start + std::max(sealed.size(), tag_bytes) - tag_bytes);
-  if (nonce.size() != link.nonce.size() ||
+  if (nonce.size() != link.nonce.size() || sealed.size() < tag_bytes ||
       crypto_aead_xchacha20poly1305_ietf_decrypt(reinterpret_cast<unsigned char*>(&plain[start]), nullptr,
                                                  nullptr, raw(sealed), sealed.size(), raw(bound),
                                                  bound.size(), raw(nonce), key_.bytes.data()) != 0) {

@@ -1,4 +1,5 @@
 #include <memory>
+#include <vector>
 
 #include <libheif/heif.h>
 #include <opencv2/imgcodecs.hpp>
@@ -48,8 +49,13 @@ class SizeGate : public cv::MatAllocator {
   cv::UMatData* allocate(int dims, const int* sizes, int type, void* data, std::size_t* steps,
                          cv::AccessFlag access, cv::UMatUsageFlags usage) const override {
     pixels_ = static_cast<std::size_t>(sizes[0]) * sizes[1];
-    cv::UMatData* memory = standard_->allocate(dims, sizes, type, data, steps, access, usage);
-    if (pixels_ > max_photo_pixels) steps[dims - 1] = 0;
+    if (pixels_ <= max_photo_pixels)
+      return standard_->allocate(dims, sizes, type, data, steps, access, usage);
+    const std::vector<int> one_pixel(dims, 1);
+    cv::UMatData* memory = standard_->allocate(dims, one_pixel.data(), type, data, steps, access, usage);
+    steps[dims - 1] = 0;
+    // OpenCV gives up before it counts the image's reference, and would then never free it.
+    memory->refcount = 1;
     return memory;
   }
   bool allocate(cv::UMatData* memory, cv::AccessFlag access, cv::UMatUsageFlags usage) const override {
