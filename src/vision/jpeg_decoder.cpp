@@ -1,6 +1,7 @@
 // libjpeg is called directly because OpenCV hides its warnings, the only sign that a file is cut off.
 #include <csetjmp>
 #include <cstdio>
+#include <new>
 
 #include <jerror.h>
 #include <jpeglib.h>
@@ -51,7 +52,11 @@ class JpegReader {
   /// libjpeg leaves `calls` by a jump when it fails, so they must own nothing.
   template <typename Calls>
   void guarded(const Calls& calls) {
-    if (setjmp(escape_) != 0) throw BadPhoto{Rejection::cut_off};
+    if (setjmp(escape_) != 0) {
+      // That is no fault of the photo, and a rejection would be remembered.
+      if (errors_.msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
+      throw BadPhoto{Rejection::cut_off};
+    }
     calls();
   }
 

@@ -1,4 +1,5 @@
 #include <memory>
+#include <new>
 #include <vector>
 
 #include <libheif/heif.h>
@@ -12,6 +13,8 @@ namespace {
 void check(const heif_error& error, Rejection reason) {
   if (error.subcode == heif_suberror_Security_limit_exceeded) throw BadPhoto{Rejection::too_large};
   if (error.subcode == heif_suberror_End_of_data) throw BadPhoto{Rejection::cut_off};
+  if (error.code == heif_error_Memory_allocation_error && error.subcode == heif_suberror_Unspecified)
+    throw std::bad_alloc();
   if (error.code != heif_error_Ok) throw BadPhoto{reason};
 }
 
@@ -84,6 +87,7 @@ cv::Mat decode_with_opencv(std::string_view bytes) {
   } catch (const cv::Exception& error) {
     const bool past_opencv_limit = error.err.find("CV_IO_MAX_IMAGE") != std::string::npos;
     if (past_opencv_limit || gate.pixels() > max_photo_pixels) throw BadPhoto{Rejection::too_large};
+    if (error.code == cv::Error::StsNoMem) throw std::bad_alloc();
   }
   throw BadPhoto{gate.pixels() > 0 ? Rejection::cut_off : Rejection::not_a_photo};
 }
