@@ -26,8 +26,13 @@ Lineage::Lineage() : salt_(random_secret()) {}
 
 Lineage::Lineage(const fs::path& run_folder) {
   const Json json = read_versioned_json(run_folder / file_name, lineage_format);
-  json.at("salt").get_to(salt_);
-  json.at("patients").get_to(hashes_);
+  try {
+    json.at("salt").get_to(salt_);
+    json.at("patients").get_to(hashes_);
+  } catch (const Json::exception&) {
+    throw InputError("{} is damaged. Restore it from a backup: it says whom the model trained on.",
+                     (run_folder / file_name).string());
+  }
 }
 
 std::string Lineage::hash_of(const std::string& id) const { return sha256(salt_ + id).substr(0, 32); }

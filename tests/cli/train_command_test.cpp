@@ -148,6 +148,9 @@ TEST_CASE_METHOD(SmallWorkspace, "Patients whom an ancestor trained on are left 
   const Json evaluation = run_for_json({"evaluate", "-w", work, "--set=evaluate.baselines=false"});
   CHECK(evaluation["patients_left_out"] == 6);
   CHECK(evaluation["test"]["tar"].is_null());
+
+  write_file(parent + "/trained-on.json", R"({"format": 1, "salt": 7})");
+  CHECK(run_command(train({"--from", parent})).code == 2);
 }
 
 TEST_CASE_METHOD(SmallWorkspace, "An export is not judged on its run's training patients", "[train]") {
