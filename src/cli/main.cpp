@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdlib>
 #include <iostream>
 
 #include <fcntl.h>
@@ -23,6 +24,8 @@ int main(int count, char** arguments) {
   // system each time, and every page is then faulted in and cleared again.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  // LibTorch then asks for huge pages for its large tensors.
+  setenv("THP_MEM_ALLOC_ENABLE", "1", 0);
 #endif
   return clinicface::cli::run_program({arguments + 1, arguments + count}, std::cout, std::cerr);
 }
